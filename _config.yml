@@ -1,0 +1,48 @@
+title: Salient Object Detection, Equation by Equation
+author: The salient_lib authors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", venv, _build, lab, dist]
+
+execute:
+  # Inline execution lets prose quote a cell's variables with the eval role.
+  execute_notebooks: inline
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+bibtex_bibfiles: [book/reference/references.bib]
+
+html:
+  use_multitoc_numbering: true
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+  local_extensions:
+    book_build: book/_ext
+    notebook_export: book/_ext
+  config:
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    nb_eval_name_regex: ".+"
+    nb_merge_streams: true
+    nb_code_prompt_show: Show the plotting code
+    nb_code_prompt_hide: Hide the plotting code
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    napoleon_use_ivar: true
+    bibtex_reference_style: author_year
+    bibtex_default_style: plain
+    html_static_path: [book/_static]
+    html_css_files: [book.css]
+    html_js_files: [slider.js]
+    html_theme_options:
+      navbar_persistent: []
+      home_page_in_toc: true
+      use_download_button: false

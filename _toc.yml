@@ -1,0 +1,25 @@
+format: jb-book
+root: book/welcome
+parts:
+  - caption: I. Foundations
+    numbered: 2
+    chapters:
+      - file: book/01-what-stands-out
+      - file: book/02-colour
+      - file: book/03-superpixels
+  - caption: II. Saliency Filters
+    numbered: 2
+    chapters:
+      - file: book/04-uniqueness
+      - file: book/05-distribution
+      - file: book/06-gaussian-filtering
+      - file: book/07-elements-to-pixels
+  - caption: Reference
+    chapters:
+      - file: book/reference/notation
+      - file: book/reference/departures
+      - file: book/reference/api
+      - file: book/reference/command-line
+      - file: book/reference/data-sets
+      - file: book/reference/performance
+      - file: book/reference/bibliography

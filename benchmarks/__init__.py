@@ -1,0 +1,1 @@
+"""Every speed figure in the book, from one command: `make bench`."""

@@ -1,0 +1,43 @@
+"""Adjustments to the Sphinx build: the kernels' environment, staleness, and stray scripts."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+# Importing this builds the font cache now. In a first cell, its notice would fail the build.
+import matplotlib.font_manager  # noqa: F401
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from salient_lib.teaching.site import BUILD_FLAG
+
+ROOT = Path(__file__).parents[2]
+
+
+def depend_on_library(app: Sphinx, doctree: nodes.document) -> None:
+    """Run a page again when the library or the stored results change, not only its own text."""
+    for path in (*ROOT.glob("salient_lib/**/*.py"), *ROOT.glob("book/results/*.json")):
+        app.env.note_dependency(str(path))
+
+
+def display_evals(app: Sphinx, page: str, source: list[str]) -> None:
+    """Make eval roles display their value: IPython hides it after a cell that ends in `;`."""
+    source[0] = re.sub(r"\{eval\}`([^`]+)`", r"{eval}`display(\1)`", source[0])
+
+
+def drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    """Remove sphinx-thebe's scripts. We start no kernels, and one is declared twice and throws."""
+    context["script_files"][:] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename}{script.attributes.get('body', '')}".lower()
+    ]
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    os.environ[BUILD_FLAG] = "1"
+    app.connect("source-read", display_evals)
+    app.connect("doctree-read", depend_on_library)
+    app.connect("html-page-context", drop_thebe, priority=900)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,74 @@
+"""sRGB to CIELab, in which distance is roughly perceived difference."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Pixels
+from salient_lib.compiled import kernel
+from salient_lib.errors import InputError
+
+XYZ_FROM_LINEAR_RGB = np.array(
+    [[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]]
+)
+WHITE = XYZ_FROM_LINEAR_RGB.sum(axis=1)
+"""D65, taken from the matrix itself so that every grey has a = b = 0."""
+
+_LEVELS = np.arange(256) / 255
+_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4).astype(
+    np.float32
+)
+_TO_RELATIVE_XYZ = (XYZ_FROM_LINEAR_RGB / WHITE[:, None]).astype(np.float32)
+_CHUNK = 1024
+f32 = np.float32
+
+
+def srgb_to_lab(rgb: Pixels) -> Floats:
+    """Convert uint8 sRGB of shape (..., 3) to float32 CIELab, with L in 0..100.
+
+    >>> srgb_to_lab(np.array([255, 0, 0], np.uint8)).round().tolist()
+    [53.0, 80.0, 67.0]
+    """
+    rgb = np.asarray(rgb)
+    if rgb.dtype != np.uint8 or rgb.shape[-1:] != (3,):
+        raise InputError(
+            f"Colours must be uint8 with shape (..., 3), not {rgb.dtype} with shape {rgb.shape}. "
+            "read_image converts other images."
+        )
+    planes = _lab_planes(rgb.ravel())
+    # A view: in memory L, a and b stay separate planes, which later loops read fastest.
+    return np.moveaxis(planes.reshape(3, *rgb.shape[:-1]), 0, -1)
+
+
+@kernel
+def _compress(t: np.float32) -> np.float32:
+    """CIELab's response: a cube root with a straight toe."""
+    # np.cbrt does not vectorise. One Halley step takes this guess to float32 precision.
+    fourth_root = np.sqrt(np.sqrt(t))
+    guess = fourth_root * (f32(0.447) + fourth_root * (f32(0.83) - f32(0.278) * fourth_root))
+    cube = guess * guess * guess
+    root: np.float32 = guess * (cube + t + t) / (cube + cube + t + f32(1e-30))
+    return root if t > f32(216 / 24389) else t * f32(841 / 108) + f32(4 / 29)
+
+
+@kernel
+def _lab_planes(rgb: Pixels) -> Floats:
+    count = len(rgb) // 3
+    lab = np.empty((3, count), np.float32)
+    m = _TO_RELATIVE_XYZ
+    for start in range(0, count, _CHUNK):
+        stop = min(start + _CHUNK, count)
+        levels = rgb[3 * start : 3 * stop]
+        first, second, third = lab[0, start:stop], lab[1, start:stop], lab[2, start:stop]
+        # The table look-ups get a loop of their own, so that the arithmetic below vectorises.
+        for i in range(stop - start):
+            first[i] = _LINEAR[levels[3 * i]]
+            second[i] = _LINEAR[levels[3 * i + 1]]
+            third[i] = _LINEAR[levels[3 * i + 2]]
+        for i in range(stop - start):
+            r, g, b = first[i], second[i], third[i]
+            x = _compress(m[0, 0] * r + m[0, 1] * g + m[0, 2] * b)
+            y = _compress(m[1, 0] * r + m[1, 1] * g + m[1, 2] * b)
+            z = _compress(m[2, 0] * r + m[2, 1] * g + m[2, 2] * b)
+            first[i] = f32(116) * y - f32(16)
+            second[i] = f32(500) * (x - y)
+            third[i] = f32(200) * (y - z)
+    return lab

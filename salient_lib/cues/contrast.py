@@ -1,0 +1,31 @@
+"""Colour contrast between elements."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+from salient_lib.filters import Backend, gaussian_filter
+from salient_lib.regions import Elements
+
+
+def uniqueness(
+    elements: Elements, sigma: float = 0.25, normalize: bool = True, backend: Backend = "exact"
+) -> Floats:
+    """Rate how far each element's colour is from the colours around it.
+
+    Perazzi et al. (2012), Eq. 1, computed as Eq. 2. Expanding the square leaves Gaussian blurs
+    over position: of one, of colour and of squared colour.
+
+    A small `sigma` (in units of the image's long side) finds edges, and a large one finds rare
+    colours. Without `normalize`, elements near the border have fewer neighbours and score lower.
+    """
+    color = elements.lab
+    squared = np.sum(color**2, axis=1)
+    moments = np.column_stack([np.ones_like(squared), color, squared])
+    blur = gaussian_filter(moments, elements.position / sigma, normalize=normalize, backend=backend)
+    contrast: Floats = squared * blur[:, 0] - 2 * np.sum(color * blur[:, 1:4], axis=1) + blur[:, 4]
+    return contrast
+
+
+def peak_contrast(elements: Elements) -> float:
+    """Return the largest colour difference between one element and the mean of them all."""
+    return float(np.linalg.norm(elements.lab - elements.lab.mean(axis=0), axis=1).max())

@@ -1,0 +1,22 @@
+"""How widely each element's colour is spread over the image."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+from salient_lib.filters import Backend, gaussian_filter
+from salient_lib.regions import Elements
+
+
+def distribution(elements: Elements, sigma: float = 20.0, backend: Backend = "exact") -> Floats:
+    """Return the spatial variance of each element's colour. Low means compact.
+
+    Perazzi et al. (2012), Eq. 3, computed as Eq. 4: the mean of the squares less the square of
+    the mean, where both means are Gaussian blurs over colour.
+
+    `sigma` is the Lab distance within which colours count as the same.
+    """
+    position = elements.position
+    moments = np.column_stack([position, np.sum(position**2, axis=1)])
+    blur = gaussian_filter(moments, elements.lab / sigma, backend=backend)
+    variance: Floats = blur[:, 2] - np.sum(blur[:, :2] ** 2, axis=1)
+    return variance

@@ -1,0 +1,55 @@
+"""Gaussian sums over every pair of points: O(N²) time, O(N) memory."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+from salient_lib.compiled import kernel
+
+_PAIRS_PER_CALL = 10**8
+
+
+def exact_sums(channels: Floats, samples: Floats, readouts: Floats) -> Floats:
+    """Sum (C, N) values at (D, N) samples under a unit Gaussian around each of (D, M) readouts."""
+    wide = [np.asarray(array, np.float64) for array in (channels, samples, readouts)]
+    sums = np.zeros((len(channels), readouts.shape[1]))
+    # Coming back to Python now and then lets Ctrl-C stop a long run.
+    step = max(1, _PAIRS_PER_CALL // samples.shape[1])
+    for start in range(0, readouts.shape[1], step):
+        _add_pairs(wide[0], wide[1], wide[2], start, min(start + step, readouts.shape[1]), sums)
+    return sums.astype(channels.dtype, copy=False)
+
+
+@kernel
+def _gaussian(squared_distance: float) -> float:
+    """exp(-d² / 2), to about 1e-13, as exp(-d² / 2048) ** 1024. math.exp does not vectorise."""
+    x = min(squared_distance, 1000.0) * (-1 / 2048)
+    x2 = x * x
+    x4 = x2 * x2
+    low = 1 + x + x2 * (1 / 2 + x * (1 / 6))
+    middle = 1 / 24 + x * (1 / 120) + x2 * (1 / 720 + x * (1 / 5040))
+    high = 1 / 40320 + x * (1 / 362880) + x2 * (1 / 3628800 + x * (1 / 39916800))
+    weight = low + x4 * (middle + x4 * high)
+    for _ in range(10):
+        weight *= weight
+    return weight if squared_distance < 1000.0 else 0.0
+
+
+@kernel
+def _add_pairs(
+    channels: Floats, samples: Floats, readouts: Floats, start: int, stop: int, sums: Floats
+) -> None:
+    count = samples.shape[1]
+    weights = np.empty(count)
+    for i in range(start, stop):
+        weights[:] = 0.0
+        for axis in range(len(samples)):
+            here = readouts[axis, i]
+            for j in range(count):
+                weights[j] += (samples[axis, j] - here) ** 2
+        for j in range(count):
+            weights[j] = _gaussian(weights[j])
+        for channel in range(len(channels)):
+            total = 0.0
+            for j in range(count):
+                total += weights[j] * channels[channel, j]
+            sums[channel, i] = total

@@ -1,0 +1,82 @@
+"""Bring a coarse map to every pixel of a photo, along the photo's own edges."""
+
+from typing import Literal
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Pixels
+from salient_lib.color import srgb_to_lab
+from salient_lib.filters.gaussian import Backend, gaussian_filter
+from salient_lib.images import WORKING_SIDE
+
+ColorSpace = Literal["rgb", "lab"]
+
+_BAND_PIXELS = 2**20
+_LEAST_WEIGHT = 1e-12
+
+
+def upsample(
+    coarse: Floats,
+    colors: Pixels,
+    image: Pixels,
+    sigma_xy: float,
+    sigma_color: float,
+    space: ColorSpace = "rgb",
+    backend: Backend = "auto",
+    step: int = 1,
+) -> Floats:
+    """Give each pixel the mean of the coarse values that are near it and of its colour.
+
+    Perazzi et al. (2012), Eq. 6: a Gaussian filter over position and colour. A pixel whose colour
+    matches no sample nearby keeps the coarse value at its position.
+
+    Args:
+        coarse: The map to refine, shape (h, w).
+        colors: The sRGB colour at which each of its values sits, shape (h, w, 3).
+        image: The photo at full size, shape (H, W, 3).
+        sigma_xy: The reach in position, in pixels of a photo whose long side is 400.
+        sigma_color: The reach in colour, in 8-bit levels or in Lab units.
+        space: Where colours are compared.
+        backend: As in `gaussian_filter`.
+        step: The gap between samples of the coarse map, in the units of `sigma_xy`.
+
+    Returns:
+        The map at full size: float32, shape (H, W).
+    """
+    height, width = image.shape[:2]
+    sigma = sigma_xy * max(height, width) / WORKING_SIDE
+
+    def features(pixels: Pixels, x: Floats, y: Floats) -> Floats:
+        planes = np.empty((5, len(y), len(x)), np.float32)
+        planes[0], planes[1] = x / sigma, y[:, None] / sigma
+        planes[2:] = np.moveaxis(srgb_to_lab(pixels) if space == "lab" else pixels, -1, 0)
+        planes[2:] *= np.float32(1 / sigma_color)
+        return planes.reshape(5, -1).T
+
+    rows, columns = coarse.shape
+    step = max(1, round(step * max(rows, columns) / WORKING_SIDE))
+    samples = features(
+        colors[::step, ::step], _centres(columns, width)[::step], _centres(rows, height)[::step]
+    )
+    values = np.ones((2, len(samples)), np.float32)
+    values[0] = coarse[::step, ::step].ravel()
+
+    fine = np.empty((height, width), np.float32)
+    x, y = _centres(width, width), _centres(height, height)
+    band_rows = max(1, _BAND_PIXELS // width)
+    for top in range(0, height, band_rows):
+        band = slice(top, top + band_rows)
+        at = features(image[band], x, y[band])
+        sums = gaussian_filter(values.T, samples, at=at, normalize=False, backend=backend)
+        total, weight = sums.T.reshape(2, -1, width)
+        if weight.min() < _LEAST_WEIGHT:
+            row, column = np.nonzero(weight < _LEAST_WEIGHT)
+            total[row, column] = coarse[(top + row) * rows // height, column * columns // width]
+            weight[row, column] = 1
+        np.divide(total, weight, out=fine[band])
+    return fine
+
+
+def _centres(count: int, length: int) -> Floats:
+    """Return the centres of `count` equal cells that cover `length` pixels."""
+    return (np.arange(count, dtype=np.float32) + 0.5) * np.float32(length / count)

@@ -1,0 +1,142 @@
+"""Saliency Filters (Perazzi, Krähenbühl, Pritch and Hornung 2012)."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Pixels
+from salient_lib.color import srgb_to_lab
+from salient_lib.cues import distribution, peak_contrast, uniqueness
+from salient_lib.filters import Backend, upsample
+from salient_lib.filters.upsampling import ColorSpace
+from salient_lib.images import to_working_size
+from salient_lib.methods.parameters import Parameters, between
+from salient_lib.regions import Elements, Superpixels, geodesic_superpixels, slic_superpixels
+from salient_lib.scaling import brighten, stretch
+
+
+@dataclass(frozen=True)
+class SFParameters(Parameters):
+    """The settings of Saliency Filters.
+
+    Attributes:
+        n_elements: About how many superpixels to make; a tiny image gets one per pixel.
+        superpixels: "geodesic", as in the paper, or "slic".
+        iterations: Rounds of k-means for the superpixels.
+        step_cost: What a geodesic step costs beyond its colour difference.
+        min_contrast: If no element is this far from the mean colour (in Lab units), nothing
+            stands out and the map is zero.
+        sigma_p: The reach of uniqueness (Eq. 1), as a share of the long side.
+        normalize_uniqueness: Whether the weights of Eq. 1 sum to one.
+        sigma_c: The Lab distance within which distribution (Eq. 3) treats colours as alike.
+        k: How strongly Eq. 5 penalises a widespread colour.
+        sigma_xy: The reach of up-sampling (Eq. 6) in position, in pixels at a long side of 400.
+        sigma_color: Its reach in colour, in the units of `color_space`.
+        color_space: Where Eq. 6 compares colours: "rgb" (0..255) or "lab".
+        sample_colors: Whether Eq. 6's samples take each "pixel"'s colour or their "element"'s.
+        sample_step: The gap between Eq. 6's samples, in pixels at a long side of 400.
+        min_mean: The 10% rule brightens the map until its mean is this. Zero turns it off.
+        backend: How all three Gaussian filters are computed; see `gaussian_filter`.
+    """
+
+    n_elements: int = between(1, 40_000, default=400)
+    superpixels: Superpixels = "geodesic"
+    iterations: int = between(1, 100, default=1)
+    step_cost: float = between(0.0625, 1000, default=1.0)
+    min_contrast: float = between(0, 1000, default=10.0)
+    sigma_p: float = between(1e-3, 1e6, default=0.25)
+    normalize_uniqueness: bool = False
+    sigma_c: float = between(1e-2, 1e6, default=15.0)
+    k: float = between(0, 100, default=3.0)
+    sigma_xy: float = between(0.1, 1e6, default=30.0)
+    sigma_color: float = between(0.1, 1e6, default=30.0)
+    color_space: ColorSpace = "rgb"
+    sample_colors: Literal["pixel", "element"] = "pixel"
+    sample_step: int = between(1, 16, default=2)
+    min_mean: float = between(0, 1, default=0.1)
+    backend: Backend = "auto"
+
+
+PRESETS = {
+    "default": SFParameters(),
+    "printed": SFParameters(
+        iterations=5,
+        normalize_uniqueness=True,
+        sigma_c=20.0,
+        k=6.0,
+        sigma_xy=30**0.5,
+        sigma_color=30**0.5,
+        sample_colors="element",
+        sample_step=1,
+        backend="lattice",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class SFStages:
+    """Everything that Saliency Filters computes, in order.
+
+    Attributes:
+        parameters: The settings used.
+        image: The photo at working size, which `elements` divides.
+        elements: The abstraction (§4.1).
+        uniqueness: Eq. 2 for each element, not yet stretched.
+        distribution: Eq. 4 for each element, not yet stretched.
+        element_saliency: Eq. 5 for each element.
+        upsampled: Eq. 6 for each pixel at full size, stretched to 0..1.
+        saliency: The final map, after the 10% rule.
+    """
+
+    parameters: SFParameters
+    image: Pixels
+    elements: Elements
+    uniqueness: Floats
+    distribution: Floats
+    element_saliency: Floats
+    upsampled: Floats
+    saliency: Floats
+
+
+def abstract(image: Pixels, p: SFParameters) -> Elements:
+    """Reduce an image to its elements: §4.1."""
+    lab = srgb_to_lab(image)
+    count = min(p.n_elements, image.shape[0] * image.shape[1])
+    if p.superpixels == "slic":
+        return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
+    return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)
+
+
+def combine(uniqueness: Floats, distribution: Floats, k: float) -> Floats:
+    """Favour elements whose colour is both unique and compact: Eq. 5."""
+    saliency: Floats = stretch(uniqueness) * np.exp(-k * stretch(distribution))
+    return saliency
+
+
+def run(photo: Pixels, p: SFParameters) -> SFStages:
+    """Run the whole method on an sRGB photo of any size."""
+    image = to_working_size(photo)
+    elements = abstract(image, p)
+    unique = uniqueness(elements, p.sigma_p, p.normalize_uniqueness, p.backend)
+    spread = distribution(elements, p.sigma_c, p.backend)
+    scores = combine(unique, spread, p.k)
+    # Stretching would turn the noise on a blank wall into an object.
+    if peak_contrast(elements) < p.min_contrast:
+        scores = np.zeros_like(scores)
+
+    coarse = elements.paint(scores.astype(np.float32))
+    colors = image if p.sample_colors == "pixel" else elements.abstraction(image)
+    fine = stretch(
+        upsample(
+            coarse,
+            colors,
+            photo,
+            p.sigma_xy,
+            p.sigma_color,
+            p.color_space,
+            p.backend,
+            p.sample_step,
+        )
+    )
+    return SFStages(p, image, elements, unique, spread, scores, fine, brighten(fine, p.min_mean))

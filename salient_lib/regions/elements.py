@@ -1,0 +1,105 @@
+"""Elements: an image reduced to one colour and one position per superpixel."""
+
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from salient_lib.arrays import Floats, Integers, Pixels
+from salient_lib.compiled import kernel
+from salient_lib.errors import InputError
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+@dataclass(frozen=True)
+class Elements:
+    """N regions of an image.
+
+    Attributes:
+        labels: Each pixel's element, 0 to N - 1, shape (H, W).
+        lab: Mean CIELab colours, shape (N, 3).
+        position: Centroids as (x, y), in units of the image's long side, shape (N, 2).
+        area: Sizes in pixels, shape (N,).
+    """
+
+    labels: Integers
+    lab: Floats
+    position: Floats
+    area: Floats
+
+    @classmethod
+    def from_labels(cls, labels: Integers, lab: Floats) -> Self:
+        """Summarise a Lab image under a label image that uses every number from 0 to N - 1."""
+        area, centroid, color = region_means(labels, lab)
+        return cls(labels, color, (centroid + 0.5) / max(labels.shape), area)
+
+    def __len__(self) -> int:
+        return len(self.area)
+
+    def paint(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Give every pixel its element's value: (N, ...) becomes (H, W, ...)."""
+        return np.take(values, self.labels, axis=0)
+
+    def mean(self, image: Floats | Pixels) -> Floats:
+        """Average an image over each element: (H, W, ...) becomes (N, ...)."""
+        return region_means(self.labels, image)[2].reshape(len(self), *image.shape[2:])
+
+    def abstraction(self, image: Pixels) -> Pixels:
+        """Repaint an sRGB image with each element's mean colour."""
+        return self.paint(np.rint(self.mean(image)).astype(np.uint8))
+
+
+def region_means(labels: Integers, image: Floats | Pixels) -> tuple[Floats, Floats, Floats]:
+    """Return each label's area, its centroid (x, y) in pixels, and its mean over the image."""
+    if labels.ndim != 2 or labels.shape != image.shape[:2] or labels.dtype.kind not in "iu":
+        raise InputError(
+            f"Pass one integer label per pixel: shape {image.shape[:2]}, "
+            f"not {labels.dtype} with shape {labels.shape}."
+        )
+    count = int(labels.max()) + 1
+    if labels.min() >= 0 and count <= labels.size:
+        planes = np.moveaxis(np.atleast_3d(image), -1, 0)
+        sums = _region_sums(
+            np.ascontiguousarray(labels, np.int32), np.ascontiguousarray(planes, np.float32), count
+        )
+        if sums[:, 0].all():
+            means = sums / sums[:, :1]
+            return sums[:, 0], means[:, 1:3], means[:, 3:]
+    raise InputError(
+        "Labels must use every number from 0 to N - 1. "
+        "Renumber them with np.unique(labels, return_inverse=True)."
+    )
+
+
+@kernel
+def _region_sums(labels: Integers, planes: Floats, count: int) -> Floats:
+    """Sum 1, x, y and each plane over each label, one horizontal run at a time."""
+    height, width = labels.shape
+    sums = np.zeros((count, 3 + len(planes)))
+    ends = np.empty(width + 1, np.uint32)
+    running = np.zeros(width + 1)
+    for y in range(height):
+        row, runs = labels[y], 0
+        for x in range(width - 1):
+            ends[runs] = x + 1
+            runs += row[x + 1] != row[x]
+        ends[runs] = width
+        start = np.uint32(0)
+        for end in ends[: runs + 1]:
+            length = float(end - start)
+            sums[row[start], 0] += length
+            sums[row[start], 1] += length * (start + end - 1.0) / 2
+            sums[row[start], 2] += length * y
+            start = end
+        for channel in range(len(planes)):
+            total = 0.0
+            for x in range(width):
+                total += planes[channel, y, x]
+                running[x + 1] = total
+            start = np.uint32(0)
+            for end in ends[: runs + 1]:
+                sums[row[start], 3 + channel] += running[end] - running[start]
+                start = end
+    return sums

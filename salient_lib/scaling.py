@@ -1,0 +1,54 @@
+"""Stretching scores to 0..1, the 10% rule and the adaptive threshold."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+
+MAX_GAIN = 255.0
+"""The 10% rule amplifies no further: what would round to black never becomes white."""
+
+
+def stretch(values: Floats) -> Floats:
+    """Map the smallest value to 0 and the largest to 1. Equal values all become 0.
+
+    >>> stretch(np.array([2.0, 3.0, 6.0])).tolist()
+    [0.0, 0.25, 1.0]
+    """
+    values = np.asarray(values)
+    if values.dtype.kind != "f":
+        values = values.astype(np.float64)
+    low, high = values.min(), values.max()
+    # A spread within rounding error is no contrast, and must not be blown up into some.
+    if high - low <= 16 * np.finfo(values.dtype).eps * max(abs(low), abs(high)):
+        return np.zeros_like(values)
+    stretched: Floats = values - low
+    stretched /= high - low
+    return stretched
+
+
+def brighten(saliency: Floats, min_mean: float = 0.1) -> Floats:
+    """Apply the 10% rule: amplify and clip a map in 0..1 until its mean reaches `min_mean`.
+
+    Perazzi et al. (2012), end of §4.4. The gain is the least that suffices, up to `MAX_GAIN`.
+
+    >>> brighten(np.array([0.0, 0.1, 0.2, 1.0]), 0.4).round(3).tolist()
+    [0.0, 0.2, 0.4, 1.0]
+    """
+    gain, wanted = 1.0, min_mean * saliency.size
+    total = float(saliency.sum())
+    if total >= wanted:
+        return saliency
+    # The clipped sum is concave in the gain, so Newton's steps rise to the answer from below.
+    while gain < MAX_GAIN:
+        clipped = saliency[saliency >= 1 / gain]
+        shortfall, slope = wanted - clipped.size, total - float(clipped.sum())
+        previous, gain = gain, min(shortfall / slope, MAX_GAIN) if slope > 0 else gain
+        if gain <= previous * (1 + 1e-4):
+            break
+    brighter: Floats = saliency * max(gain, 1.0)
+    return np.minimum(brighter, 1, out=brighter)
+
+
+def adaptive_threshold(saliency: Floats) -> float:
+    """Return twice the mean of a map in 0..1, capped at 1: Perazzi et al. (2012), Eq. 7."""
+    return min(2 * float(np.mean(saliency, dtype=np.float64)), 1.0)

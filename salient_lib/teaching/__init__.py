@@ -1,0 +1,21 @@
+"""What the chapters need besides the methods: photos, scenes, figures, sliders, stored scores."""
+
+from salient_lib.teaching.gallery import benchmark_gallery
+from salient_lib.teaching.plots import COLORS, lab_to_srgb, outline, show, table, use_style
+from salient_lib.teaching.samples import photo, scene
+from salient_lib.teaching.sliders import slider
+from salient_lib.teaching.stored import results
+
+__all__ = [
+    "COLORS",
+    "benchmark_gallery",
+    "lab_to_srgb",
+    "outline",
+    "photo",
+    "results",
+    "scene",
+    "show",
+    "slider",
+    "table",
+    "use_style",
+]

@@ -1,0 +1,17 @@
+"""Measurements that take too long, or need too much data, to repeat in a chapter."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from salient_lib.errors import require_choice
+
+# A wheel carries its own copy of the checkout's book/results.
+_PACKAGED = Path(__file__).with_name("results")
+FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "book" / "results"
+
+
+def results(name: str) -> Any:
+    """Return the contents of `book/results/<name>.json`."""
+    require_choice("results file", name, sorted(path.stem for path in FOLDER.glob("*.json")))
+    return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))

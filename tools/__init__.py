@@ -1,0 +1,1 @@
+"""Commands for working on the book. Each has a make target."""
