@@ -28,7 +28,9 @@ def gaussian_filter(
     normalize: bool = True,
     backend: Backend = "exact",
 ) -> Floats:
-    """Blur values over a feature space: out[i] = sum_j exp(-|at[i] - features[j]|² / 2) values[j].
+    """Blur values over a feature space.
+
+    Before normalising, ``out[i] = sum_j exp(-‖at[i] - features[j]‖² / 2) values[j]``.
 
     Args:
         values: Shape (N, C), or (N,) for one channel.
