@@ -175,6 +175,15 @@ def to_working_size(image: Pixels, side: int = WORKING_SIDE) -> Pixels:
     return np.array(Image.fromarray(image).resize(size, Image.Resampling.BOX, reducing_gap=3))
 
 
+def resize_map(values: Floats, shape: tuple[int, ...]) -> Floats:
+    """Resize a map to (height, width), by area averaging down and linear interpolation up."""
+    if values.shape == shape:
+        return values
+    resample = Image.Resampling.BOX if shape[0] < len(values) else Image.Resampling.BILINEAR
+    image = Image.fromarray(np.asarray(values, np.float32))
+    return np.array(image.resize((shape[1], shape[0]), resample))
+
+
 def list_images(folder: PathLike) -> list[Path]:
     """List a folder's image files by name, passing over hidden files and other clutter."""
     return sorted(

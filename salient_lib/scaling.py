@@ -2,10 +2,22 @@
 
 import numpy as np
 
-from salient_lib.arrays import Floats
+from salient_lib.arrays import Floats, Mask
+from salient_lib.errors import InputError
 
 MAX_GAIN = 255.0
 """The 10% rule amplifies no further: what would round to black never becomes white."""
+
+
+def check_map(saliency: Floats | Mask, shape: tuple[int, ...] | None = None) -> None:
+    """Refuse a map that is empty, not of the given shape, or outside 0..1."""
+    if saliency.size == 0 or shape not in (None, saliency.shape):
+        raise InputError(
+            f"The map has shape {saliency.shape} and its partner {shape}. "
+            "Pass two of the same size, with at least one pixel."
+        )
+    if not 0 <= saliency.min() <= saliency.max() <= 1:
+        raise InputError("A map runs from 0 to 1 and holds no NaN. Rescale it, as stretch does.")
 
 
 def stretch(values: Floats) -> Floats:

@@ -8,10 +8,10 @@ import sys
 from fnmatch import fnmatchcase
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from joblib import parallel_config
 
 from salient_lib.errors import InputError
-from salient_lib.evaluation import Dataset, Scores, evaluate, load_dataset
+from salient_lib.evaluation import Dataset, Scores, evaluate, f_measure, load_dataset
 from salient_lib.evaluation.datasets import HALVES
 from salient_lib.teaching.stored import FOLDER
 from tools.machine import describe_machine
@@ -24,16 +24,28 @@ PROTOCOL = (
 )
 
 
-def summarise(scores: Scores) -> dict[str, dict[str, float]]:
-    parts = {half: scores.subset(images) for half, images in HALVES.items()}
-    return {
-        half: {"mae": round(part.mae, 4), "max_f": round(part.max_f, 4)}
-        for half, part in parts.items()
-    }
+def summarise(scores: Scores, binary: bool) -> dict[str, float]:
+    figures = {"mae": scores.mae, "max_f": scores.max_f}
+    if binary:
+        precision, recall = scores.precision[:, -1], scores.recall[:, -1]
+        figures = {
+            "mae": scores.mae,
+            "precision": precision.mean(),
+            "recall": recall.mean(),
+            "mean_f": f_measure(precision, recall).mean(),
+        }
+    return {name: round(float(value), 4) for name, value in figures.items()}
 
 
 def measure(run: Run, datasets: list[Dataset]) -> dict[str, Any]:
-    return run.describe() | {data.name: summarise(evaluate(run, data)) for data in datasets}
+    record = run.describe()
+    for dataset in datasets:
+        scores = evaluate(run, dataset)
+        record[dataset.name] = {
+            half: summarise(scores.subset(images), bool(run.mask))
+            for half, images in HALVES.items()
+        }
+    return record
 
 
 def main(patterns: list[str]) -> None:
@@ -53,7 +65,7 @@ def main(patterns: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        with threadpool_limits(1):
+        with parallel_config("loky", inner_max_num_threads=1):
             main(sys.argv[1:] or ["*"])
     except InputError as error:
         sys.exit(str(error))

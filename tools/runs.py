@@ -1,10 +1,23 @@
 """The runs whose scores the book quotes: a name for each way of making a map."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
-from salient_lib.arrays import Floats, Pixels
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask, Pixels
+from salient_lib.editing import min_cut_mask, threshold_mask
 from salient_lib.methods import configure, stages
+
+MASKS: dict[str, Callable[[Pixels, Floats], Mask]] = {
+    "fixed 0.5": lambda _, saliency: threshold_mask(saliency, 0.5),
+    "adaptive": lambda _, saliency: threshold_mask(saliency),
+    "min-cut": min_cut_mask,
+    "exact min-cut": partial(min_cut_mask, exact=True),
+    "min-cut about 0.5": partial(min_cut_mask, threshold=0.5),
+}
 
 
 @dataclass(frozen=True)
@@ -12,16 +25,20 @@ class Run:
     """A method with some parameters changed, and the stage of it that is scored.
 
     A stage with one value per element is painted over the pixels. A leading minus inverts it.
+    With `mask`, the map is made binary by one of `MASKS`.
     """
 
     method: str
     changes: dict[str, object] = field(default_factory=dict)
     preset: str = "default"
     stage: str = "saliency"
+    mask: str | None = None
 
     def __call__(self, image: Pixels) -> Floats:
         result = stages(image, self.method, self.preset, **self.changes)
         values: Floats = getattr(result, self.stage.lstrip("-"))
+        if self.mask:
+            return MASKS[self.mask](image, values).astype(np.float32)
         if values.ndim == 1:
             values = result.elements.paint(values)
         return -values if self.stage.startswith("-") else values
@@ -33,6 +50,28 @@ class Run:
 
 def _sweep(method: str, name: str, *values: object) -> dict[str, Run]:
     return {f"{method} {name}={value}": Run(method, {name: value}) for value in values}
+
+
+def _repairs() -> dict[str, Run]:
+    """Go from Wu's printed constants towards our defaults, keeping each repair as we go.
+
+    The step that remains, `lightness`, gives the default itself.
+    """
+    default = asdict(configure("rcg", "default", {}))
+    steps = [
+        ["side", "l0_kappa", "superpixels", "iterations"],
+        ["variance_floor"],
+        ["color_floor"],
+        ["mu_c2"],
+        ["sigma_w2", "relative_gaps"],
+        ["mu_m2"],
+    ]
+    return {
+        f"rcg repaired up to {step[0]}": Run(
+            "rcg", {name: default[name] for done in steps[: i + 1] for name in done}, "printed"
+        )
+        for i, step in enumerate(steps)
+    }
 
 
 RUNS = {
@@ -66,4 +105,32 @@ RUNS = {
     },
     **_sweep("sf", "min_mean", 0),
     **_sweep("sf", "backend", "lattice"),
+    "rcg": Run("rcg"),
+    "rcg printed": Run("rcg", preset="printed"),
+    # Each stage alone, as in the paper's Figure 11.
+    **{
+        f"rcg {stage}": Run("rcg", stage=stage)
+        for stage in ("compactness", "distinctness", "location", "integrated")
+    },
+    # The printed constants in other units.
+    "rcg printed 8-bit": Run("rcg", {"lightness": 2.55}, "printed"),
+    "rcg printed Lab/100": Run("rcg", {"mu_c2": 20e4, "sigma_w2": 0.1e4}, "printed"),
+    **_repairs(),
+    # The default with one setting changed.
+    **_sweep("rcg", "l0_penalty", 0),
+    "rcg full size": Run("rcg", {"side": 400, "l0_kappa": 2}),
+    "rcg slic": Run("rcg", {"superpixels": "slic", "iterations": 10}),
+    **_sweep("rcg", "lightness", 1, 2.55),
+    **_sweep("rcg", "mu_c2", 20, 400),
+    **_sweep("rcg", "variance_floor", 1e-6),
+    **_sweep("rcg", "color_floor", 0),
+    **_sweep("rcg", "centre", "distinctness", "fixed"),
+    **_sweep("rcg", "mu_m2", 0.15),
+    **_sweep("rcg", "base", "sum"),
+    "rcg absolute gaps": Run("rcg", {"sigma_w2": 0.1, "relative_gaps": False}),
+    **_sweep("rcg", "sigma_w2", 0.1),
+    **_sweep("rcg", "strength", 0, 2, 200),
+    **_sweep("rcg", "guided", True),
+    **{f"sf mask {name}": Run("sf", mask=name) for name in MASKS},
+    **{f"rcg mask {name}": Run("rcg", mask=name) for name in ("adaptive", "min-cut")},
 }

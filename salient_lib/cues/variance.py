@@ -20,3 +20,13 @@ def distribution(elements: Elements, sigma: float = 20.0, backend: Backend = "ex
     blur = gaussian_filter(moments, elements.lab / sigma, backend=backend)
     variance: Floats = blur[:, 2] - np.sum(blur[:, :2] ** 2, axis=1)
     return variance
+
+
+def compactness(
+    elements: Elements, variance: float = 20.0, floor: float = 1e-6, backend: Backend = "exact"
+) -> Floats:
+    """Return the inverse of `distribution`: Wu et al. (2016), Eq. 2 to 4, with `variance` for μc².
+
+    A colour that occurs once has no spread at all, so `floor` is added before inverting.
+    """
+    return 1 / (np.maximum(distribution(elements, variance**0.5, backend), 0) + floor)

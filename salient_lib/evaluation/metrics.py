@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from salient_lib.arrays import Floats, Mask
 from salient_lib.errors import InputError
 from salient_lib.images import to_levels
+from salient_lib.scaling import check_map
 
 BETA_SQUARED = 0.3
 """The weight of recall in F. Both papers favour precision by this much."""
@@ -58,12 +59,6 @@ def _share(part: ArrayLike, whole: ArrayLike) -> Floats:
 
 
 def _check(saliency: Floats | Mask, mask: Mask) -> None:
-    if saliency.shape != mask.shape or mask.size == 0:
-        raise InputError(
-            f"The map has shape {saliency.shape} and the mask {mask.shape}. "
-            "Pass two of the same size, with at least one pixel."
-        )
+    check_map(saliency, mask.shape)
     if mask.dtype != bool:
         raise InputError(f"The mask is {mask.dtype}. Make it boolean, as read_mask does.")
-    if not 0 <= saliency.min() <= saliency.max() <= 1:
-        raise InputError("A map runs from 0 to 1 and holds no NaN. Rescale it, as stretch does.")

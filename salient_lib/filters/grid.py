@@ -32,6 +32,8 @@ class Grid:
     def covering(cls, low: Floats, high: Floats, spacing: float | None = None) -> Self:
         """Lay a grid over a box. Beyond three dimensions only a coarse one is affordable."""
         spacing = spacing or (0.5 if len(low) <= 3 else 1.0)
+        if not 0 < spacing < 3**0.5:
+            raise InputError("Choose a spacing between 0 and √3, at which no blur is left to do.")
         origin = np.floor(low / spacing)
         shape = tuple(int(nodes) + 2 for nodes in np.floor(high / spacing) - origin)
         return cls(origin, shape, spacing)

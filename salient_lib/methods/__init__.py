@@ -7,7 +7,7 @@ from typing import Any
 from salient_lib.arrays import Floats, Pixels
 from salient_lib.errors import require_choice
 from salient_lib.images import ImageSource, read_image
-from salient_lib.methods import sf
+from salient_lib.methods import rcg, sf
 from salient_lib.methods.parameters import Parameters
 
 
@@ -23,6 +23,11 @@ class Method:
 METHODS = {
     "sf": Method(
         "Perazzi, Krähenbühl, Pritch and Hornung (2012), Saliency Filters", sf.run, sf.PRESETS
+    ),
+    "rcg": Method(
+        "Wu, Du, Chen and Wang (2016), region contrast and graph regularisation",
+        rcg.run,
+        rcg.PRESETS,
     ),
 }
 

@@ -6,27 +6,21 @@ from typing import Literal
 import numpy as np
 
 from salient_lib.arrays import Floats, Pixels
-from salient_lib.color import srgb_to_lab
 from salient_lib.cues import distribution, peak_contrast, uniqueness
 from salient_lib.filters import Backend, upsample
 from salient_lib.filters.upsampling import ColorSpace
 from salient_lib.images import to_working_size
-from salient_lib.methods.parameters import Parameters, between
-from salient_lib.regions import Elements, Superpixels, geodesic_superpixels, slic_superpixels
+from salient_lib.methods.abstraction import RegionParameters, abstract
+from salient_lib.methods.parameters import between
+from salient_lib.regions import Elements
 from salient_lib.scaling import brighten, stretch
 
 
 @dataclass(frozen=True)
-class SFParameters(Parameters):
-    """The settings of Saliency Filters.
+class SFParameters(RegionParameters):
+    """The settings of Saliency Filters, besides those of `RegionParameters`.
 
     Attributes:
-        n_elements: About how many superpixels to make; a tiny image gets one per pixel.
-        superpixels: "geodesic", as in the paper, or "slic".
-        iterations: Rounds of k-means for the superpixels.
-        step_cost: What a geodesic step costs beyond its colour difference.
-        min_contrast: If no element is this far from the mean colour (in Lab units), nothing
-            stands out and the map is zero.
         sigma_p: The reach of uniqueness (Eq. 1), as a share of the long side.
         normalize_uniqueness: Whether the weights of Eq. 1 sum to one.
         sigma_c: The Lab distance within which distribution (Eq. 3) treats colours as alike.
@@ -40,11 +34,6 @@ class SFParameters(Parameters):
         backend: How all three Gaussian filters are computed; see `gaussian_filter`.
     """
 
-    n_elements: int = between(1, 40_000, default=400)
-    superpixels: Superpixels = "geodesic"
-    iterations: int = between(1, 100, default=1)
-    step_cost: float = between(0.0625, 1000, default=1.0)
-    min_contrast: float = between(0, 1000, default=10.0)
     sigma_p: float = between(1e-3, 1e6, default=0.25)
     normalize_uniqueness: bool = False
     sigma_c: float = between(1e-2, 1e6, default=15.0)
@@ -99,15 +88,6 @@ class SFStages:
     saliency: Floats
 
 
-def abstract(image: Pixels, p: SFParameters) -> Elements:
-    """Reduce an image to its elements: §4.1."""
-    lab = srgb_to_lab(image)
-    count = min(p.n_elements, image.shape[0] * image.shape[1])
-    if p.superpixels == "slic":
-        return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
-    return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)
-
-
 def combine(uniqueness: Floats, distribution: Floats, k: float) -> Floats:
     """Favour elements whose colour is both unique and compact: Eq. 5."""
     saliency: Floats = stretch(uniqueness) * np.exp(-k * stretch(distribution))
@@ -121,7 +101,6 @@ def run(photo: Pixels, p: SFParameters) -> SFStages:
     unique = uniqueness(elements, p.sigma_p, p.normalize_uniqueness, p.backend)
     spread = distribution(elements, p.sigma_c, p.backend)
     scores = combine(unique, spread, p.k)
-    # Stretching would turn the noise on a blank wall into an object.
     if peak_contrast(elements) < p.min_contrast:
         scores = np.zeros_like(scores)
 

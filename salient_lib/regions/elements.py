@@ -1,6 +1,7 @@
 """Elements: an image reduced to one colour and one position per superpixel."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -37,6 +38,17 @@ class Elements:
 
     def __len__(self) -> int:
         return len(self.area)
+
+    @cached_property
+    def edges(self) -> Integers:
+        """Each pair of elements that share a side of a pixel, once, as (i, j) with i < j."""
+        keys = np.unique(_touching(np.ascontiguousarray(self.labels, np.int32), len(self)))
+        return np.column_stack(np.divmod(keys, len(self)))
+
+    def color_gaps(self, edges: Integers) -> Floats:
+        """Return the Lab distance across each of some edges."""
+        gaps: Floats = np.linalg.norm(self.lab[edges[:, 0]] - self.lab[edges[:, 1]], axis=1)
+        return gaps
 
     def paint(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
         """Give every pixel its element's value: (N, ...) becomes (H, W, ...)."""
@@ -103,3 +115,22 @@ def _region_sums(labels: Integers, planes: Floats, count: int) -> Floats:
                 sums[row[start], 3 + channel] += running[end] - running[start]
                 start = end
     return sums
+
+
+@kernel
+def _touching(labels: Integers, count: int) -> Integers:
+    """List i × count + j for labels i < j that touch, with repeats."""
+    height, width = labels.shape
+    keys, found = np.empty(2 * labels.size, np.int64), 0
+    latest = np.full((2, count), -1, np.int32)
+    for y in range(height):
+        row, below = labels[y], labels[min(y + 1, height - 1)]
+        for x in range(width):
+            here = row[x]
+            for side, there in enumerate((row[min(x + 1, width - 1)], below[x])):
+                # A border meets the same pair many times in a row, and once is enough.
+                if there != here and there != latest[side, here]:
+                    latest[side, here] = there
+                    keys[found] = np.int64(min(here, there)) * count + max(here, there)
+                    found += 1
+    return keys[:found]

@@ -22,7 +22,7 @@ _UNREACHED = 2**62
 
 
 def geodesic_superpixels(
-    lab: Floats, count: int = 400, iterations: int = 2, step_cost: float = 1.0
+    lab: Floats, count: int = 400, iterations: int = 1, step_cost: float = 1.0
 ) -> Integers:
     """Split a Lab image into about `count` connected regions, and return their labels.
 
@@ -48,14 +48,27 @@ def geodesic_superpixels(
 
 
 def slic_superpixels(lab: Floats, count: int = 400, iterations: int = 5) -> Integers:
-    """Split a Lab image by k-means on colour and position (Achanta et al. 2010), and label it."""
-    from skimage.segmentation import slic
+    """Split a Lab image by k-means on colour and position (Achanta et al. 2010), and label it.
+
+    A cluster may come out in pieces. Its largest piece stays, and neighbours absorb the others.
+    """
+    from skimage.measure import label
+    from skimage.segmentation import slic, watershed
 
     _check(lab, count, iterations)
     # scikit-image stretches its input to 0..1, so the usual compactness of 10 shrinks to match.
     compactness = 10 / max(float(np.ptp(lab)), 1.0)
-    labels = slic(lab, count, compactness, iterations, convert2lab=False, start_label=0)
-    return np.asarray(labels, np.int32)
+    # Its own repair chains small pieces together, and can leave a noisy photo as one region.
+    clusters = slic(
+        lab, count, compactness, iterations, convert2lab=False, enforce_connectivity=False
+    )
+    pieces = label(clusters, background=-1, connectivity=1)
+    _, first, size = np.unique(pieces, return_index=True, return_counts=True)
+    by_size = np.argsort(-size, kind="stable")
+    largest = by_size[np.unique(clusters.flat[first[by_size]], return_index=True)[1]]
+    marker = np.zeros(len(size) + 1, np.int32)
+    marker[largest + 1] = np.arange(1, len(largest) + 1)
+    return np.asarray(watershed(np.zeros(pieces.shape), marker[pieces]) - 1, np.int32)
 
 
 def seed_grid(height: int, width: int, count: int) -> Integers:

@@ -39,9 +39,11 @@ def test_every_pixel_joins_the_seed_that_dijkstra_finds_nearest(image, count):
     assert np.array_equal(labels.ravel(), distance.argmin(axis=0))
 
 
-def test_a_photo_gets_about_the_number_asked_for(flower):
+@pytest.mark.parametrize("noise", [0, 25])
+def test_a_photo_gets_about_the_number_asked_for(flower, noise):
+    image = np.random.default_rng(0).normal(flower, noise).clip(0, 255).astype(np.uint8)
     for split in (geodesic_superpixels, slic_superpixels):
-        labels = split(srgb_to_lab(flower), 400)
+        labels = split(srgb_to_lab(image), 400)
         assert 300 < labels.max() + 1 < 440 and pieces(labels) == labels.max() + 1
 
 

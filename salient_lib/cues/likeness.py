@@ -1,0 +1,34 @@
+"""Likeness to a first guess at the object."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask
+from salient_lib.regions import Elements
+
+
+def objectness(compactness: Floats) -> Mask:
+    """Guess that the object is whatever is over twice as compact as the mean.
+
+    Wu et al. (2016), Eq. 5. If that selects nothing, the guess is the most compact element.
+    """
+    guess: Mask = compactness > 2 * compactness.mean()
+    return guess if guess.any() else compactness == compactness.max()
+
+
+def distinctness(
+    elements: Elements, guess: Mask, variance: float = 0.2, floor: float = 0
+) -> Floats:
+    """Rate how near each element is to the guessed object, in colour and in position.
+
+    Wu et al. (2016), Eq. 6, with `variance` for μd². As printed it divides by the squared colour
+    distance, which is zero between an element and itself. `floor` is added to that distance,
+    and any term that would still divide by zero is left out.
+    """
+    from scipy.spatial.distance import cdist
+
+    nearness = np.exp(
+        -cdist(elements.position, elements.position[guess], "sqeuclidean") / (2 * variance)
+    )
+    gap = cdist(elements.lab, elements.lab[guess], "sqeuclidean") + floor
+    score: Floats = np.sum(nearness / np.where(gap > 1e-6, gap, np.inf), axis=1)
+    return score

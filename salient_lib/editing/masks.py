@@ -1,0 +1,109 @@
+"""From a map to a mask: thresholds, and the minimum cut of Perazzi et al. (2012), §5.4."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask
+from salient_lib.color import srgb_to_lab
+from salient_lib.editing.cuts import best_mask, refine_border
+from salient_lib.errors import InputError
+from salient_lib.filters import enlarge
+from salient_lib.images import WORKING_SIDE, ImageSource, read_image, resize_map, to_working_size
+from salient_lib.regions import geodesic_superpixels
+from salient_lib.scaling import adaptive_threshold, check_map
+
+PIXELS_PER_GROUP = 64
+
+
+class Energy(NamedTuple):
+    """What a mask costs: the sum of the weights of the neighbours it parts, less its `gain`.
+
+    Attributes:
+        gain: What each pixel earns by being in the mask, from -1 to 1, shape (H, W).
+        across: The cost of parting a pixel from the one on its right, shape (H, W - 1).
+        down: The cost of parting a pixel from the one below, shape (H - 1, W).
+    """
+
+    gain: Floats
+    across: Floats
+    down: Floats
+
+    def of(self, mask: Mask) -> float:
+        """Return the energy of one mask."""
+        border = (
+            self.across[mask[:, 1:] != mask[:, :-1]].sum() + self.down[mask[1:] != mask[:-1]].sum()
+        )
+        return float(border - self.gain[mask].sum())
+
+
+def threshold_mask(saliency: Floats, threshold: float | None = None) -> Mask:
+    """Choose the pixels at or above a threshold, by default twice the map's mean.
+
+    The adaptive threshold chooses nothing from an all-zero map.
+    """
+    check_map(saliency)
+    if threshold is None:
+        return (saliency >= adaptive_threshold(saliency)) & (saliency > 0)
+    if not 0 <= threshold <= 1:
+        raise InputError(f"Choose a threshold from 0 to 1, not {threshold}.")
+    return saliency >= threshold
+
+
+def cut_energy(
+    saliency: Floats, lab: Floats, smoothness: float = 2.0, threshold: float | None = None
+) -> Energy:
+    """Set up the cut: the map is the data term, and colour differences the smoothness term.
+
+    A pixel gains its saliency less the threshold: by default the adaptive one, but at most 0.5,
+    since twice the mean would leave an object that fills half the photo nothing to gain. Parting
+    two neighbours costs `smoothness` × exp(-ΔE² / 2m), where m is the mean ΔE² of neighbours.
+    """
+    if not (0 <= smoothness <= 1000 and (threshold is None or 0 <= threshold <= 1)):
+        raise InputError("Choose a smoothness from 0 to 1000, and a threshold from 0 to 1.")
+    planes = np.moveaxis(lab, -1, 0)
+    gaps = [np.sum(np.diff(planes, axis=axis) ** 2, axis=0) for axis in (2, 1)]
+    mean = float(sum(gap.sum() for gap in gaps)) / max(sum(gap.size for gap in gaps), 1)
+    across, down = (smoothness * np.exp(gap / (-2 * mean - 1e-6)) for gap in gaps)
+    if threshold is None:
+        threshold = min(adaptive_threshold(saliency), 0.5)
+    return Energy(saliency - threshold, across, down)
+
+
+def min_cut(energy: Energy) -> Mask:
+    """Return the mask of least energy, exactly, up to rounding each term to 1/4096."""
+    return best_mask(*energy, np.arange(energy.gain.size).reshape(energy.gain.shape))
+
+
+def min_cut_mask(
+    image: ImageSource,
+    saliency: Floats,
+    smoothness: float = 2.0,
+    *,
+    threshold: float | None = None,
+    exact: bool = False,
+) -> Mask:
+    """Choose the salient pixels so that the mask's border is short and follows colour edges.
+
+    Args:
+        image: The photo. The cut is made at working size, then brought back to full size.
+        saliency: Its map, in 0..1.
+        smoothness: The cost of a pixel of border where the colour does not change, at a long
+            side of 400. Zero gives the plain threshold; more removes specks, then thin parts.
+        threshold: The saliency above which a pixel would rather be chosen; by default adaptive.
+        exact: Cut the whole pixel grid. The default is many times faster: it cuts between small
+            superpixels, and then between the pixels near that border.
+    """
+    photo = read_image(image)
+    check_map(saliency, photo.shape[:2])
+    small = to_working_size(photo)
+    lab = srgb_to_lab(small)
+    # Area grows faster than border, so a smaller picture needs a smaller price.
+    price = smoothness * max(small.shape[:2]) / WORKING_SIDE
+    energy = cut_energy(resize_map(saliency, small.shape[:2]), lab, price, threshold)
+    if exact or energy.gain.size < 100 * PIXELS_PER_GROUP:
+        mask = min_cut(energy)
+    else:
+        groups = geodesic_superpixels(lab, energy.gain.size // PIXELS_PER_GROUP, 1)
+        mask = refine_border(*energy, best_mask(*energy, groups))
+    return enlarge(mask.astype(np.float32), small, photo) > 0.5

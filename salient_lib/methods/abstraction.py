@@ -1,0 +1,40 @@
+"""The first step of every region-based method, and its settings."""
+
+from dataclasses import dataclass
+
+from salient_lib.arrays import Pixels
+from salient_lib.color import srgb_to_lab
+from salient_lib.methods.parameters import Parameters, between
+from salient_lib.regions import Elements, Superpixels, geodesic_superpixels, slic_superpixels
+
+MIN_CONTRAST = 10.0
+"""Every photo in ASD and ECSSD has far more contrast than this, and a noisy wall has less."""
+
+
+@dataclass(frozen=True)
+class RegionParameters(Parameters):
+    """The settings that region-based methods share.
+
+    Attributes:
+        n_elements: About how many superpixels to make; a tiny image gets one per pixel.
+        superpixels: "geodesic" or "slic".
+        iterations: Rounds of k-means for the superpixels.
+        step_cost: What a geodesic step costs beyond its colour difference.
+        min_contrast: If no element is this far from the mean colour (in Lab units), nothing
+            stands out and the map is zero. Stretching would turn a wall's noise into an object.
+    """
+
+    n_elements: int = between(1, 40_000, default=400)
+    superpixels: Superpixels = "geodesic"
+    iterations: int = between(1, 100, default=1)
+    step_cost: float = between(0.0625, 1000, default=1.0)
+    min_contrast: float = between(0, 1000, default=MIN_CONTRAST)
+
+
+def abstract(image: Pixels, p: RegionParameters) -> Elements:
+    """Reduce an image to its elements: Perazzi et al. (2012), §4.1; Wu et al. (2016), Eq. 1."""
+    lab = srgb_to_lab(image)
+    count = min(p.n_elements, image.shape[0] * image.shape[1])
+    if p.superpixels == "slic":
+        return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
+    return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)

@@ -1,0 +1,171 @@
+"""Region contrast and graph regularisation (Wu, Du, Chen and Wang 2016)."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask, Pixels
+from salient_lib.cues import (
+    compactness,
+    distinctness,
+    location_prior,
+    object_centre,
+    objectness,
+    peak_contrast,
+)
+from salient_lib.filters import enlarge, guided_filter, l0_smooth
+from salient_lib.images import WORKING_SIDE, to_working_size
+from salient_lib.methods.abstraction import RegionParameters, abstract
+from salient_lib.methods.parameters import between
+from salient_lib.regions import Elements, edge_weights, regularize
+from salient_lib.scaling import stretch
+
+
+@dataclass(frozen=True)
+class RCGParameters(RegionParameters):
+    """The settings of Wu's method, besides those of `RegionParameters`.
+
+    Attributes:
+        side: The long side, in pixels, at which the photo is smoothed and divided.
+        l0_penalty: What an edge costs in L0 smoothing. Zero turns smoothing off.
+        l0_kappa: How fast L0 smoothing converges; see `l0_smooth`.
+        lightness: The weight of L against a and b in every colour distance. 8-bit Lab has 2.55.
+        mu_c2: The squared colour width of compactness (Eq. 3).
+        variance_floor: Added to the spatial variance before Eq. 2 inverts it.
+        mu_d2: The squared spatial width of distinctness (Eq. 6).
+        color_floor: Added to the squared colour distance by which Eq. 6 divides.
+        centre: What weights Eq. 7: "compactness" as the text says, or "distinctness" as its
+            symbol does. "fixed" takes the middle of the picture.
+        mu_m2: The squared width of the location prior (Eq. 8).
+        base: The base layer of §3.5: "product" or "sum".
+        w1: The weight of compactness in the sum. Distinctness gets the rest.
+        sigma_w2: The squared colour width of the graph's weights (Eq. 13).
+        relative_gaps: Whether that width is in units of the largest gap between neighbours.
+        strength: Lambda in Eq. 13. Zero turns the graph off.
+        guided: Whether to finish with the weighted guided filter, as §6 proposes.
+    """
+
+    n_elements: int = between(1, 4000, default=200)
+    iterations: int = between(1, 100, default=2)
+    side: int = between(16, WORKING_SIDE, default=200)
+    l0_penalty: float = between(0, 100, default=0.02)
+    l0_kappa: float = between(1.05, 100, default=4.0)
+    lightness: float = between(0, 100, default=0.6)
+    mu_c2: float = between(1e-2, 1e9, default=60.0)
+    variance_floor: float = between(1e-12, 100, default=0.02)
+    mu_d2: float = between(1e-4, 1e6, default=0.2)
+    color_floor: float = between(0, 1e9, default=200.0)
+    centre: Literal["compactness", "distinctness", "fixed"] = "compactness"
+    mu_m2: float = between(1e-4, 1e6, default=0.04)
+    base: Literal["product", "sum"] = "product"
+    w1: float = between(0, 1, default=0.5)
+    sigma_w2: float = between(1e-6, 1e9, default=0.01)
+    relative_gaps: bool = True
+    strength: float = between(0, 1e6, default=20.0)
+    guided: bool = False
+
+
+PRESETS = {
+    "default": RCGParameters(),
+    "printed": RCGParameters(
+        superpixels="slic",
+        iterations=10,
+        side=WORKING_SIDE,
+        l0_kappa=2.0,
+        lightness=1.0,
+        mu_c2=20.0,
+        variance_floor=1e-6,
+        color_floor=0.0,
+        mu_m2=0.15,
+        sigma_w2=0.1,
+        relative_gaps=False,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class RCGStages:
+    """Everything that Wu's method computes, in order. All scores lie in 0..1.
+
+    Attributes:
+        parameters: The settings used.
+        image: The photo at the size at which it is analysed.
+        smooth: That image after L0 smoothing.
+        elements: Its regions (Eq. 1). Their `lab` has L already multiplied by `lightness`.
+        compactness: Eq. 2 for each element, stretched.
+        objectness: Eq. 5, applied to the stretched compactness.
+        distinctness: Eq. 6, stretched.
+        centre: Eq. 7, as (x, y) in units of the long side.
+        location: Eq. 8, stretched.
+        integrated: Eq. 9.
+        weights: The graph's weight for each of `elements.edges`.
+        element_saliency: Eq. 14, not yet stretched.
+        saliency: The final map, at full size.
+    """
+
+    parameters: RCGParameters
+    image: Pixels
+    smooth: Pixels
+    elements: Elements
+    compactness: Floats
+    objectness: Mask
+    distinctness: Floats
+    centre: Floats
+    location: Floats
+    integrated: Floats
+    weights: Floats
+    element_saliency: Floats
+    saliency: Floats
+
+
+def integrate(
+    compact: Floats, distinct: Floats, location: Floats, w1: float | None = None
+) -> Floats:
+    """Multiply the base layer by the location prior: Eq. 9. Given `w1`, the base is a sum."""
+    base = compact * distinct if w1 is None else w1 * compact + (1 - w1) * distinct
+    return base * location
+
+
+def run(photo: Pixels, p: RCGParameters) -> RCGStages:
+    """Run the whole method on an sRGB photo of any size."""
+    working = to_working_size(photo)
+    image = to_working_size(working, p.side)
+    smooth = l0_smooth(image, p.l0_penalty, p.l0_kappa) if p.l0_penalty else image
+    elements = abstract(smooth, p)
+    blank = peak_contrast(elements) < p.min_contrast
+    elements = replace(elements, lab=elements.lab * [p.lightness, 1, 1])
+
+    compact = stretch(compactness(elements, p.mu_c2, p.variance_floor))
+    guess = objectness(compact)
+    distinct = stretch(distinctness(elements, guess, p.mu_d2, p.color_floor))
+    pull = {"compactness": compact, "distinctness": distinct, "fixed": elements.area}[p.centre]
+    centre = object_centre(elements, pull)
+    location = stretch(location_prior(elements, centre, p.mu_m2))
+    integrated = integrate(compact, distinct, location, p.w1 if p.base == "sum" else None)
+
+    weights = edge_weights(elements, p.sigma_w2, p.relative_gaps)
+    scores = regularize(integrated * (not blank), elements.edges, weights, p.strength)
+    coarse = elements.paint(stretch(scores).astype(np.float32))
+    if p.guided:
+        radius = max(1, round(max(working.shape) / 50))
+        saliency = guided_filter(
+            enlarge(coarse, image, working), working, radius, weighted=True, at=photo
+        )
+    else:
+        saliency = enlarge(coarse, image, photo)
+    return RCGStages(
+        p,
+        image,
+        smooth,
+        elements,
+        compact,
+        guess,
+        distinct,
+        centre,
+        location,
+        integrated,
+        weights,
+        scores,
+        stretch(saliency),
+    )

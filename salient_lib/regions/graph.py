@@ -1,0 +1,53 @@
+"""Smoothing scores over the graph of neighbouring elements."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Integers
+from salient_lib.errors import InputError
+from salient_lib.regions.elements import Elements
+
+
+def regularize(
+    scores: Floats, edges: Integers, weights: Floats, strength: float, trust: Floats | float = 1.0
+) -> Floats:
+    """Find the scores that stay near the given ones while joined elements agree.
+
+    Wu et al. (2016), Eq. 14: ``S = (I + 2 strength (D - W))⁻¹ scores``, which minimises Eq. 13.
+    The 2 is there because Eq. 13 visits each edge from both ends.
+
+    Args:
+        scores: One per element, shape (N,).
+        edges: Each joined pair once, shape (E, 2), such as `Elements.edges`.
+        weights: How strongly each pair is joined, shape (E,).
+        strength: The paper's lambda.
+        trust: A positive weight for each element's own score. The paper's is 1.
+
+    >>> regularize(np.array([0.0, 1.0]), np.array([[0, 1]]), np.array([1.0]), 0.5).round(3).tolist()
+    [0.333, 0.667]
+    """
+    from scipy.linalg import solveh_banded
+
+    count, (low, high) = len(scores), np.sort(edges, axis=1).T
+    if not (np.all(low >= 0) and np.all(high < count) and np.shape(weights) == low.shape):
+        raise InputError("Pass edges as pairs of indices into the scores, with one weight each.")
+    if not (strength >= 0 and np.all(weights >= 0) and np.all(np.greater(trust, 0))):
+        raise InputError("Strength and weights must be zero or more, and trust above zero.")
+    # Superpixels are numbered row by row, so the matrix is a narrow band around its diagonal.
+    pull = 2 * strength * weights
+    band = np.zeros((np.max(high - low, initial=0) + 1, count))
+    band[0] = trust + np.bincount(low, pull, count) + np.bincount(high, pull, count)
+    np.subtract.at(band, (high - low, low), np.where(low == high, 2 * pull, pull))
+    smooth: Floats = solveh_banded(band, trust * scores, lower=True, check_finite=False)
+    return smooth
+
+
+def edge_weights(elements: Elements, variance: float, relative: bool = False) -> Floats:
+    """Weigh each of `elements.edges` by a Gaussian of its colour gap: Wu et al. (2016), Eq. 13.
+
+    `variance` is in squared Lab units or, if `relative`, in units of the largest squared gap.
+    """
+    squared = elements.color_gaps(elements.edges) ** 2
+    if relative:
+        variance *= float(np.max(squared, initial=1e-12))
+    weights: Floats = np.exp(-squared / (2 * variance))
+    return weights
