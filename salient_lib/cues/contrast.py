@@ -26,6 +26,6 @@ def uniqueness(
     return contrast
 
 
-def peak_contrast(elements: Elements) -> float:
-    """Return the largest colour difference between one element and the mean of them all."""
-    return float(np.linalg.norm(elements.lab - elements.lab.mean(axis=0), axis=1).max())
+def peak_contrast(colors: Floats) -> float:
+    """Return the largest distance between one of (N, 3) Lab colours and the mean of them all."""
+    return float(np.linalg.norm(colors - colors.mean(axis=0), axis=1).max())

@@ -8,28 +8,11 @@ from salient_lib.arrays import Floats, Pixels
 from salient_lib.errors import require_choice
 from salient_lib.images import ImageSource, read_image
 from salient_lib.methods import rcg, sf
+from salient_lib.methods.baselines import BASELINES
+from salient_lib.methods.method import Method
 from salient_lib.methods.parameters import Parameters
 
-
-@dataclass(frozen=True)
-class Method:
-    """A saliency method: where it is from, how to run it, and its named sets of parameters."""
-
-    citation: str
-    run: Callable[[Pixels, Any], Any]
-    presets: Mapping[str, Parameters]
-
-
-METHODS = {
-    "sf": Method(
-        "Perazzi, Krähenbühl, Pritch and Hornung (2012), Saliency Filters", sf.run, sf.PRESETS
-    ),
-    "rcg": Method(
-        "Wu, Du, Chen and Wang (2016), region contrast and graph regularisation",
-        rcg.run,
-        rcg.PRESETS,
-    ),
-}
+METHODS: dict[str, Method] = {"sf": sf.METHOD, "rcg": rcg.METHOD, **BASELINES}
 
 
 def configure(method: str, preset: str, changes: Mapping[str, object]) -> Parameters:

@@ -17,6 +17,7 @@ from salient_lib.cues import (
 from salient_lib.filters import enlarge, guided_filter, l0_smooth
 from salient_lib.images import WORKING_SIDE, to_working_size
 from salient_lib.methods.abstraction import RegionParameters, abstract
+from salient_lib.methods.method import Method
 from salient_lib.methods.parameters import between
 from salient_lib.regions import Elements, edge_weights, regularize
 from salient_lib.scaling import stretch
@@ -133,7 +134,7 @@ def run(photo: Pixels, p: RCGParameters) -> RCGStages:
     image = to_working_size(working, p.side)
     smooth = l0_smooth(image, p.l0_penalty, p.l0_kappa) if p.l0_penalty else image
     elements = abstract(smooth, p)
-    blank = peak_contrast(elements) < p.min_contrast
+    blank = peak_contrast(elements.lab) < p.min_contrast
     elements = replace(elements, lab=elements.lab * [p.lightness, 1, 1])
 
     compact = stretch(compactness(elements, p.mu_c2, p.variance_floor))
@@ -169,3 +170,12 @@ def run(photo: Pixels, p: RCGParameters) -> RCGStages:
         scores,
         stretch(saliency),
     )
+
+
+METHOD = Method(
+    "RCG",
+    "Wu, Du, Chen and Wang (2016), region contrast and graph regularisation",
+    run,
+    PRESETS,
+    "See the book's page of departures.",
+)

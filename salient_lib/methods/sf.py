@@ -11,6 +11,7 @@ from salient_lib.filters import Backend, upsample
 from salient_lib.filters.upsampling import ColorSpace
 from salient_lib.images import to_working_size
 from salient_lib.methods.abstraction import RegionParameters, abstract
+from salient_lib.methods.method import Method
 from salient_lib.methods.parameters import between
 from salient_lib.regions import Elements
 from salient_lib.scaling import brighten, stretch
@@ -101,7 +102,7 @@ def run(photo: Pixels, p: SFParameters) -> SFStages:
     unique = uniqueness(elements, p.sigma_p, p.normalize_uniqueness, p.backend)
     spread = distribution(elements, p.sigma_c, p.backend)
     scores = combine(unique, spread, p.k)
-    if peak_contrast(elements) < p.min_contrast:
+    if peak_contrast(elements.lab) < p.min_contrast:
         scores = np.zeros_like(scores)
 
     coarse = elements.paint(scores.astype(np.float32))
@@ -119,3 +120,12 @@ def run(photo: Pixels, p: SFParameters) -> SFStages:
         )
     )
     return SFStages(p, image, elements, unique, spread, scores, fine, brighten(fine, p.min_mean))
+
+
+METHOD = Method(
+    "SF",
+    "Perazzi, Krähenbühl, Pritch and Hornung (2012), Saliency Filters",
+    run,
+    PRESETS,
+    "See the book's page of departures.",
+)

@@ -26,7 +26,13 @@ WIDTH = 8.0
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444")
 """Okabe and Ito's colours, which colour-blind readers can tell apart."""
 
-COLORS = {"sf": PALETTE[0], "exact": PALETTE[6], "grid": PALETTE[2], "lattice": PALETTE[3]}
+COLORS = {
+    "sf": PALETTE[0],
+    "rcg": PALETTE[1],
+    "exact": PALETTE[6],
+    "grid": PALETTE[2],
+    "lattice": PALETTE[3],
+}
 """One colour for each method and back end, the same in every chapter."""
 
 

@@ -1,0 +1,36 @@
+"""A control that ignores the picture: a Gaussian blob in its middle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Pixels
+from salient_lib.methods.baselines.frame import BaselineStages
+from salient_lib.methods.method import Method
+from salient_lib.methods.parameters import Parameters, between
+from salient_lib.scaling import stretch
+
+
+@dataclass(frozen=True)
+class BlobParameters(Parameters):
+    """`sigma` is the blob's width, as a share of each side."""
+
+    sigma: float = between(0.01, 100, default=0.25)
+
+
+def run(photo: Pixels, p: BlobParameters) -> BaselineStages:
+    def bell(length: int) -> Floats:
+        offset = (np.arange(length) + 0.5) / length - 0.5
+        return np.exp(-(offset**2) / (2 * p.sigma**2)).astype(np.float32)
+
+    blob = np.outer(bell(photo.shape[0]), bell(photo.shape[1]))
+    return BaselineStages(p, photo, blob, stretch(blob))
+
+
+METHOD = Method(
+    "Blob",
+    "A control of our own: a centred Gaussian",
+    run,
+    {"default": BlobParameters()},
+    "It ignores the picture, so even a blank one gets a blob.",
+)
