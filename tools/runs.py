@@ -55,7 +55,7 @@ def _sweep(method: str, name: str, *values: object) -> dict[str, Run]:
 def _repairs() -> dict[str, Run]:
     """Go from Wu's printed constants towards our defaults, keeping each repair as we go.
 
-    The step that remains, `lightness`, gives the default itself.
+    The step that remains, `adaptation`, gives the default itself.
     """
     default = asdict(configure("rcg", "default", {}))
     steps = [
@@ -65,6 +65,7 @@ def _repairs() -> dict[str, Run]:
         ["mu_c2"],
         ["sigma_w2", "relative_gaps"],
         ["mu_m2"],
+        ["lightness"],
     ]
     return {
         f"rcg repaired up to {step[0]}": Run(
@@ -121,6 +122,7 @@ RUNS = {
     "rcg full size": Run("rcg", {"side": 400, "l0_kappa": 2}),
     "rcg slic": Run("rcg", {"superpixels": "slic", "iterations": 10}),
     **_sweep("rcg", "lightness", 1, 2.55),
+    **_sweep("rcg", "adaptation", 0),
     **_sweep("rcg", "mu_c2", 20, 400),
     **_sweep("rcg", "variance_floor", 1e-6),
     **_sweep("rcg", "color_floor", 0),

@@ -1,10 +1,9 @@
 """The table of methods, and the two calls that run any of them."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
-from salient_lib.arrays import Floats, Pixels
+from salient_lib.arrays import Floats
 from salient_lib.errors import require_choice
 from salient_lib.images import ImageSource, read_image
 from salient_lib.methods import rcg, sf

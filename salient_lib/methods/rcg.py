@@ -32,6 +32,8 @@ class RCGParameters(RegionParameters):
         l0_penalty: What an edge costs in L0 smoothing. Zero turns smoothing off.
         l0_kappa: How fast L0 smoothing converges; see `l0_smooth`.
         lightness: The weight of L against a and b in every colour distance. 8-bit Lab has 2.55.
+        adaptation: How far colour units follow the photo's own spread of colour, from 0 (they are
+            Lab units) to 1 (every photo has a spread of 20).
         mu_c2: The squared colour width of compactness (Eq. 3).
         variance_floor: Added to the spatial variance before Eq. 2 inverts it.
         mu_d2: The squared spatial width of distinctness (Eq. 6).
@@ -53,10 +55,11 @@ class RCGParameters(RegionParameters):
     l0_penalty: float = between(0, 100, default=0.02)
     l0_kappa: float = between(1.05, 100, default=4.0)
     lightness: float = between(0, 100, default=0.6)
+    adaptation: float = between(0, 1, default=0.75)
     mu_c2: float = between(1e-2, 1e9, default=60.0)
-    variance_floor: float = between(1e-12, 100, default=0.02)
+    variance_floor: float = between(1e-12, 100, default=0.025)
     mu_d2: float = between(1e-4, 1e6, default=0.2)
-    color_floor: float = between(0, 1e9, default=200.0)
+    color_floor: float = between(0, 1e9, default=250.0)
     centre: Literal["compactness", "distinctness", "fixed"] = "compactness"
     mu_m2: float = between(1e-4, 1e6, default=0.04)
     base: Literal["product", "sum"] = "product"
@@ -75,6 +78,7 @@ PRESETS = {
         side=WORKING_SIDE,
         l0_kappa=2.0,
         lightness=1.0,
+        adaptation=0.0,
         mu_c2=20.0,
         variance_floor=1e-6,
         color_floor=0.0,
@@ -93,7 +97,7 @@ class RCGStages:
         parameters: The settings used.
         image: The photo at the size at which it is analysed.
         smooth: That image after L0 smoothing.
-        elements: Its regions (Eq. 1). Their `lab` has L already multiplied by `lightness`.
+        elements: Its regions (Eq. 1). Their `lab` has been through `in_color_units`.
         compactness: Eq. 2 for each element, stretched.
         objectness: Eq. 5, applied to the stretched compactness.
         distinctness: Eq. 6, stretched.
@@ -120,6 +124,18 @@ class RCGStages:
     saliency: Floats
 
 
+def in_color_units(lab: Floats, lightness: float, adaptation: float) -> Floats:
+    """Put (N, 3) Lab colours in the units that every width refers to, which the paper leaves open.
+
+    L is weighted. Then the colours' RMS distance from their mean is moved towards 20, so that one
+    width suits both muted and vivid photos.
+    """
+    weighted = lab * [lightness, 1, 1]
+    spread = max(float(np.sqrt(weighted.var(axis=0).sum())), 1.0)
+    scaled: Floats = weighted * (20 / spread) ** adaptation
+    return scaled
+
+
 def integrate(
     compact: Floats, distinct: Floats, location: Floats, w1: float | None = None
 ) -> Floats:
@@ -135,7 +151,7 @@ def run(photo: Pixels, p: RCGParameters) -> RCGStages:
     smooth = l0_smooth(image, p.l0_penalty, p.l0_kappa) if p.l0_penalty else image
     elements = abstract(smooth, p)
     blank = peak_contrast(elements.lab) < p.min_contrast
-    elements = replace(elements, lab=elements.lab * [p.lightness, 1, 1])
+    elements = replace(elements, lab=in_color_units(elements.lab, p.lightness, p.adaptation))
 
     compact = stretch(compactness(elements, p.mu_c2, p.variance_floor))
     guess = objectness(compact)

@@ -1,0 +1,83 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import images, seeds
+
+import salient_lib as sl
+from salient_lib.editing import min_cut, min_cut_mask, threshold_mask
+from salient_lib.editing.cuts import SCALE
+from salient_lib.editing.masks import Energy
+from salient_lib.evaluation import f_measure, precision_recall
+from salient_lib.images import read_mask
+from salient_lib.teaching import results, scene
+
+
+@given(seeds, st.integers(1, 3), st.integers(1, 4))
+def test_the_cut_is_the_best_of_all_masks(seed, height, width):
+    rng = np.random.default_rng(seed)
+    gain = rng.integers(-SCALE, SCALE, (height, width)) / SCALE
+    across, down = (
+        rng.integers(0, SCALE // 2, shape) / SCALE
+        for shape in [(height, width - 1), (height - 1, width)]
+    )
+    masks = np.reshape([*product([0, 1], repeat=gain.size)], (-1, height, width))
+    costs = sum(
+        (terms * weights).sum(axis=(1, 2))
+        for terms, weights in [
+            (masks, -gain),
+            (abs(np.diff(masks, axis=2)), across),
+            (abs(np.diff(masks, axis=1)), down),
+        ]
+    )
+    energy = Energy(gain, across, down)
+    assert energy.of(min_cut(energy)) == costs.min()
+
+
+@given(images())
+def test_any_picture_gets_a_mask_and_a_blank_map_an_empty_one(image):
+    assert min_cut_mask(image, sl.saliency(image, "sf")).shape == image.shape[:2]
+    blank = np.zeros(image.shape[:2])
+    assert not min_cut_mask(image, blank).any() and not threshold_mask(blank).any()
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize(
+    ("radius", "shape"), [(0.16, (150, 200)), (0.42, (150, 200)), (0.16, (600, 800))]
+)
+def test_the_cut_cleans_a_speckled_map(exact, radius, shape):
+    image, mask = scene(0, radius=radius, shape=shape)
+    speckled = np.where(np.random.default_rng(0).uniform(size=shape) < 0.05, ~mask, mask)
+    assert np.mean(min_cut_mask(image, speckled * 1.0, exact=exact) != mask) < 0.003
+
+
+def test_thresholds_include_their_own_level():
+    saliency = np.array([0, 0, 0, 0.25, 0.5, 0.75])
+    assert threshold_mask(saliency).sum() == 2 and threshold_mask(saliency, 0.25).sum() == 3
+
+
+@pytest.mark.parametrize(
+    ("saliency", "options", "fix"),
+    [
+        (np.zeros((2, 2)), {}, "same size"),
+        (np.full((4, 4), 255), {}, "Rescale"),
+        (np.zeros((4, 4)), {"smoothness": -1}, "Choose"),
+    ],
+)
+def test_bad_input_names_the_fix(saliency, options, fix):
+    with pytest.raises(sl.InputError, match=fix):
+        min_cut_mask(np.zeros((4, 4)), saliency, **options)
+
+
+def test_the_cut_beats_the_adaptive_threshold_on_asd(benchmark_set):
+    scores = []
+    for item in benchmark_set("ASD", "reporting").items:
+        image, mask = sl.read_image(item.image), read_mask(item.mask)
+        saliency = sl.saliency(image, "sf")
+        chosen = threshold_mask(saliency), min_cut_mask(image, saliency)
+        scores.append([f_measure(*precision_recall(one, mask)) for one in chosen])
+    adaptive, fast = np.mean(scores, axis=0)
+    exact = results("scores")["runs"]["sf mask exact min-cut"]["ASD"]["reporting"]["mean_f"]
+    assert fast >= adaptive + 0.015 and abs(fast - exact) <= 0.01
