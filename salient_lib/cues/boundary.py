@@ -1,0 +1,90 @@
+"""The boundary prior: background reaches the image's border, and objects seldom do.
+
+Tables here are (N, N) and paths take N³ steps, which suits a few hundred elements.
+"""
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask
+from salient_lib.compiled import kernel
+from salient_lib.errors import InputError
+from salient_lib.regions import Elements
+from salient_lib.regions.links import color_distances, link_table, within_two_steps
+
+
+def on_border(elements: Elements, thickness: int = 1) -> Mask:
+    """Mark the elements that have a pixel in the image's outer `thickness` rows or columns."""
+    if thickness < 1:
+        raise InputError(f"Set thickness to 1 pixel or more, not {thickness!r}.")
+    border = np.zeros(len(elements), bool)
+    for labels in (elements.labels, elements.labels.T):
+        border[labels[:thickness]] = border[labels[-thickness:]] = True
+    return border
+
+
+def insignificant_gap(elements: Elements) -> float:
+    """Return the mean Lab distance from an element to the most alike one within two steps.
+
+    Wei et al. (2012) discount gaps this small, which would add up across a textured background.
+    """
+    if len(elements) == 1:
+        return 0.0
+    near = within_two_steps(link_table(elements.edges, len(elements)))
+    return float(np.where(near, color_distances(elements), np.inf).min(axis=1).mean())
+
+
+def geodesic_distances(
+    elements: Elements, border: Mask | None = None, discount: float = 0.0
+) -> Floats:
+    """Find the least total change of colour along a path between every two elements: (N, N).
+
+    Args:
+        elements: A path steps between those that touch.
+        border: A path may also step between any two of these, such as `on_border(elements)`.
+            That reunites a background which an object cuts in two.
+        discount: Taken off each step's Lab distance, down to zero; see `insignificant_gap`.
+    """
+    if not discount >= 0:
+        raise InputError(f"Set discount to zero or more, not {discount!r}.")
+    links = link_table(elements.edges, len(elements))
+    if border is not None:
+        _check_border(border, len(elements))
+        links |= np.outer(border, border)
+    steps = np.where(links, np.maximum(color_distances(elements) - discount, 0), np.inf)
+    np.fill_diagonal(steps, 0)
+    return _shortest_paths(steps.astype(np.float32))
+
+
+def boundary_connectivity(distances: Floats, border: Mask, sigma: float = 7.0) -> Floats:
+    """Rate each element's region by its length along the border, over the root of its area.
+
+    Zhu et al. (2014). The region is soft: others belong to it by a Gaussian, of width `sigma`,
+    of their `geodesic_distances`. Lengths and areas are counted in elements.
+    """
+    _check_border(border, len(distances))
+    if not sigma > 0:
+        raise InputError(f"Set sigma above zero, not {sigma!r}.")
+    belonging = np.exp(-0.5 * (distances / sigma) ** 2)
+    connectivity: Floats = belonging[:, border].sum(axis=1) / np.sqrt(belonging.sum(axis=1))
+    return connectivity
+
+
+def _check_border(border: Mask, count: int) -> None:
+    if border.dtype != bool or border.shape != (count,):
+        raise InputError(
+            f"Pass the border as {count} booleans, one per element, as on_border does."
+        )
+
+
+@kernel
+def _shortest_paths(lengths: Floats) -> Floats:
+    """Floyd and Warshall's method, in place: let paths pass through one more element at a time."""
+    count = len(lengths)
+    for via in range(count):
+        # With a copy, the compiler knows that the rows do not overlap, and vectorises.
+        onward = lengths[via].copy()
+        for start in range(count):
+            row, so_far = lengths[start], lengths[start, via]
+            for end in range(count):
+                row[end] = min(row[end], so_far + onward[end])
+    return lengths
