@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book test lint lab results bench clean
+.PHONY: book test lint lab results peers bench clean
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build -W --keep-going .
@@ -23,7 +23,13 @@ lab: book
 results: $(INSTALLED)
 	$(BIN)/python -m tools.results $(RUNS)
 
-bench: $(INSTALLED)
+# Peers live apart from our dependencies: one is GPL, and another pins old versions.
+peers: .venv/peers/.installed
+.venv/peers/.installed: benchmarks/peers.txt $(INSTALLED)
+	$(BIN)/python -m pip install --upgrade --no-deps --target .venv/peers -r benchmarks/peers.txt
+	touch $@
+
+bench: peers
 	$(BIN)/python -m benchmarks
 
 clean:

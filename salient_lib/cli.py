@@ -2,10 +2,11 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -54,11 +55,104 @@ def map_command(
     raise typer.Exit(1 if failures else 0)
 
 
+def _report(flag: str, what: str) -> Any:
+    return typer.Option(flag, metavar="FILE", help=f"Write {what}.")
+
+
+@app.command()
+def evaluate(
+    more_methods: Annotated[list[str] | None, typer.Argument(metavar="[M]...", hidden=True)] = None,
+    dataset: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_DIR", help="Images and masks.")
+    ] = None,
+    methods: Annotated[
+        list[str] | None,
+        typer.Option("--method", metavar="M...", help="Methods to run on --dataset."),
+    ] = None,
+    maps: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Finished maps. May be repeated.")
+    ] = None,
+    masks: Annotated[Path | None, typer.Option(metavar="DIR", help="The masks for --maps.")] = None,
+    half: Annotated[
+        Literal["all", "tuning", "reporting"], typer.Option(help="Which images.")
+    ] = "all",
+    protocol: Annotated[
+        Literal["mean-curves", "per-image"], typer.Option(help="How F is averaged over images.")
+    ] = "mean-curves",
+    resize: Annotated[bool, typer.Option("--resize", help="Resize maps to their masks.")] = False,
+    preset: Preset = "default",
+    changes: Changes = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print JSON in place of the table.")
+    ] = False,
+    csv: Annotated[Path | None, _report("--csv", "one row per method")] = None,
+    per_image: Annotated[Path | None, _report("--per-image", "a CSV row per image")] = None,
+    latex: Annotated[Path | None, _report("--latex", "a LaTeX table")] = None,
+    plot: Annotated[Path | None, _report("--plot", "plots, as PNG, PDF or SVG")] = None,
+) -> None:
+    """Score methods on a data set, or finished maps against their masks."""
+    from salient_lib.evaluation import contest, reports
+
+    with _refusals():
+        names = [
+            name for group in (methods or []) + (more_methods or []) for name in group.split(",")
+        ]
+        entries = contest.entries(
+            dataset, names, preset, _parse_changes(changes or []), maps or [], masks, half
+        )
+        files = {"csv": csv, "per_image": per_image, "latex": latex, "plot": plot}
+        wanted = {kind: path for kind, path in files.items() if path}
+        reports.check_targets(wanted, [entry.dataset for entry in entries.values()])
+        results = contest.run(entries, protocol, resize)
+        summary = reports.summarise(results)
+        summary["protocol"] |= {"half": half, "resized": resize}
+        print(json.dumps(summary, indent=1) if as_json else reports.as_text(summary))
+        reports.write(wanted, results, summary)
+
+
+data = typer.Typer(help="List, download and import benchmarks.", no_args_is_help=True)
+app.add_typer(data, name="data")
+
+
+@data.command("list")
+def list_command() -> None:
+    """Show which sets are in the data folder, which SALIENT_DATA names."""
+    from salient_lib.evaluation.downloads import inventory
+
+    with _refusals():
+        print("\n".join(inventory()))
+
+
+@data.command("fetch")
+def fetch_command(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Download ASD, ECSSD, MSRA10K, DUT-OMRON or SED2."""
+    from salient_lib.evaluation.downloads import fetch
+
+    with _refusals():
+        print(f"Installed {fetch(name)}")
+
+
+@data.command("import")
+def import_command(
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    sources: Annotated[list[Path], typer.Argument(metavar="ARCHIVE_OR_DIR...")],
+) -> None:
+    """Install a set from ZIP archives or folders that you got by hand."""
+    from salient_lib.evaluation.downloads import install
+
+    with _refusals():
+        print(f"Installed {install(name, sources)}")
+
+
 @contextmanager
 def _refusals() -> Iterator[None]:
     """Turn bad input into one line on standard error and exit status 2."""
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"Note: {message}", file=sys.stderr
+            )
+            yield
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         raise typer.Exit(2) from error

@@ -5,6 +5,7 @@ import matplotlib
 import pytest
 from hypothesis import settings
 
+from benchmarks.peers import import_peer
 from salient_lib.errors import InputError
 from salient_lib.evaluation import load_dataset
 from salient_lib.teaching import photo
@@ -27,6 +28,14 @@ def benchmark_set():
             return load_dataset(name, half)
         except InputError as error:
             unavailable(str(error))
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def peer():
+    def load(name):
+        return import_peer(name) or unavailable(f"{name} is not installed: run `make peers`.")
 
     return load
 

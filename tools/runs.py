@@ -9,7 +9,8 @@ import numpy as np
 
 from salient_lib.arrays import Floats, Mask, Pixels
 from salient_lib.editing import min_cut_mask, threshold_mask
-from salient_lib.methods import configure, stages
+from salient_lib.filters import enlarge
+from salient_lib.methods import METHODS, configure, stages
 
 MASKS: dict[str, Callable[[Pixels, Floats], Mask]] = {
     "fixed 0.5": lambda _, saliency: threshold_mask(saliency, 0.5),
@@ -40,7 +41,7 @@ class Run:
         if self.mask:
             return MASKS[self.mask](image, values).astype(np.float32)
         if values.ndim == 1:
-            values = result.elements.paint(values)
+            values = enlarge(result.elements.paint(values), result.image, image)
         return -values if self.stage.startswith("-") else values
 
     def describe(self) -> dict[str, Any]:
@@ -135,4 +136,25 @@ RUNS = {
     **_sweep("rcg", "guided", True),
     **{f"sf mask {name}": Run("sf", mask=name) for name in MASKS},
     **{f"rcg mask {name}": Run("rcg", mask=name) for name in ("adaptive", "min-cut")},
+    **{name: Run(name) for name in METHODS},
 }
+
+THIRD_PARTY = ("DRFI", "HS")
+"""Methods that we score from finished maps, in a data set's maps/ folder, where it has them."""
+
+DETAILED = [
+    *METHODS,
+    *THIRD_PARTY,
+    "sf printed",
+    "rcg printed",
+    *(name for name, run in RUNS.items() if run.stage != "saliency" and not run.changes),
+    *(name for name in RUNS if name.startswith("sf n_elements=")),
+    "rcg base=sum",
+    "rcg centre=fixed",
+]
+"""The runs that get every measure and their curves. The others get MAE and max F."""
+
+
+def reporting_only(name: str) -> bool:
+    """Say whether a run is only ever quoted on the reporting halves, so the rest need not run."""
+    return name not in DETAILED and name.startswith(("rcg", "sf mask"))

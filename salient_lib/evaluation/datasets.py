@@ -1,22 +1,18 @@
-"""A folder of images and masks, and its two halves."""
+"""Data sets by name or folder, and their two halves."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from platformdirs import user_cache_path
 
 from salient_lib.errors import InputError, require_choice
+from salient_lib.evaluation.layouts import Item, find_items, pair
 from salient_lib.images import PathLike, list_images
 
 Half = Literal["all", "tuning", "reporting"]
 HALVES = {"all": slice(None), "tuning": slice(0, None, 2), "reporting": slice(1, None, 2)}
-
-
-class Item(NamedTuple):
-    image: Path
-    mask: Path
 
 
 @dataclass(frozen=True)
@@ -36,35 +32,33 @@ def data_folder() -> Path:
 
 
 def load_dataset(name_or_folder: PathLike, half: Half = "all") -> Dataset:
-    """Pair the files in a folder's `images/` and `masks/` by name.
+    """Open a folder with `images/` and `masks/`, or in a benchmark's own layout.
 
     A name such as "ASD" is looked up in `data_folder()`. In sorted order, images 0, 2, 4, ... are
     the "tuning" half, on which constants may be chosen, and the rest are the "reporting" half.
     """
+    named = [
+        p for p in sorted(data_folder().glob("*")) if p.name.lower() == str(name_or_folder).lower()
+    ]
+    for folder in (Path(name_or_folder), *named):
+        if folder.is_dir() and (items := find_items([folder], data_folder() / "MSRA10K")):
+            return _half(folder, items, half)
+    raise InputError(
+        f"Found no data set {name_or_folder}. Give a folder that holds images/ and masks/, or a "
+        f"name in {data_folder()} (set SALIENT_DATA to move this). See `salient data list`."
+    )
+
+
+def load_maps(maps: PathLike, masks: PathLike, half: Half = "all") -> Dataset:
+    """Pair a folder of finished maps with a folder of masks, for `evaluate(None, ...)`."""
+    for folder in (maps, masks):
+        if not (Path(folder).is_dir() and list_images(folder)):
+            raise InputError(f"{folder} is not a folder with images in it. Check the path.")
+    return _half(Path(maps), pair(list_images(maps), list_images(masks)), half)
+
+
+def _half(folder: Path, items: list[Item], half: Half) -> Dataset:
     require_choice("half", half, HALVES)
-    for folder in (Path(name_or_folder), data_folder() / name_or_folder):
-        if (folder / "images").is_dir() and (folder / "masks").is_dir():
-            break
-    else:
-        raise InputError(
-            f"Found no data set {name_or_folder}. Give a folder that holds images/ and masks/, "
-            f"or put one of that name in {data_folder()} (set SALIENT_DATA to move this)."
-        )
-    images, masks = _by_stem(folder / "images"), _by_stem(folder / "masks")
-    if unpaired := sorted(str((images | masks)[stem]) for stem in images.keys() ^ masks.keys()):
-        raise InputError(
-            f"{len(unpaired)} files have no partner, such as {', '.join(unpaired[:3])}. "
-            "Give each image a mask of the same name, or remove it."
-        )
-    items = tuple(Item(image, masks[stem]) for stem, image in images.items())[HALVES[half]]
-    if not items:
-        raise InputError(f"{folder} has no images for {half!r}. Add some to images/ and masks/.")
-    return Dataset(folder.resolve().name, items)
-
-
-def _by_stem(folder: Path) -> dict[str, Path]:
-    paths: dict[str, Path] = {}
-    for path in list_images(folder):
-        if paths.setdefault(path.stem, path) != path:
-            raise InputError(f"{paths[path.stem]} and {path} share a name. Remove or rename one.")
-    return paths
+    if not items[HALVES[half]]:
+        raise InputError(f"{folder} has one image, and so no {half} half. Score all of it.")
+    return Dataset(folder.resolve().name, tuple(items[HALVES[half]]))

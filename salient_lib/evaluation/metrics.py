@@ -1,7 +1,9 @@
 """How close a map is to a mask."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from salient_lib.arrays import Floats, Mask
 from salient_lib.errors import InputError
@@ -27,7 +29,7 @@ def precision_recall(chosen: Mask, mask: Mask) -> tuple[float, float]:
     if chosen.dtype != bool:
         raise InputError("Pass the chosen pixels as a boolean array, such as saliency >= 0.5.")
     hits = np.count_nonzero(chosen & mask)
-    return float(_share(hits, np.count_nonzero(chosen))), float(_share(hits, mask.sum()))
+    return float(share(hits, np.count_nonzero(chosen))), float(share(hits, mask.sum()))
 
 
 def precision_recall_curve(saliency: Floats, mask: Mask) -> tuple[Floats, Floats]:
@@ -35,10 +37,9 @@ def precision_recall_curve(saliency: Floats, mask: Mask) -> tuple[Floats, Floats
     _check(saliency, mask)
     levels = to_levels(saliency)
     chosen, hits = (
-        np.bincount(pixels, minlength=256)[::-1].cumsum()[::-1]
-        for pixels in (levels.ravel(), levels[mask])
+        at_or_above(np.bincount(p, minlength=256)) for p in (levels.ravel(), levels[mask])
     )
-    return _share(hits, chosen), _share(hits, hits[0])
+    return share(hits, chosen), share(hits, hits[0])
 
 
 def f_measure(
@@ -50,15 +51,31 @@ def f_measure(
     0.703
     """
     p, r = np.asarray(precision), np.asarray(recall)
-    return _share((1 + beta_squared) * p * r, beta_squared * p + r)
+    return share((1 + beta_squared) * p * r, beta_squared * p + r)
 
 
-def _share(part: ArrayLike, whole: ArrayLike) -> Floats:
-    share: Floats = np.divide(part, np.where(np.equal(whole, 0), np.inf, whole))
-    return share
+def at_or_above(histogram: NDArray[Any]) -> NDArray[Any]:
+    """Turn counts of the pixels at each level into counts of those at or above it."""
+    return histogram[::-1].cumsum()[::-1]
+
+
+def share(part: ArrayLike, whole: ArrayLike) -> Floats:
+    """Divide, counting a share of nothing as 0."""
+    quotient: Floats = np.divide(part, np.where(np.equal(whole, 0), np.inf, whole))
+    return quotient
+
+
+def check_mask(mask: Mask, shape: tuple[int, ...]) -> None:
+    """Refuse a mask that is not a boolean picture of its map's shape."""
+    if mask.shape != shape or mask.size == 0 or mask.ndim > 2:
+        raise InputError(
+            f"The map has shape {shape} and the mask {mask.shape}. "
+            "Pass two (H, W) arrays of the same size, with at least one pixel."
+        )
+    if mask.dtype != bool:
+        raise InputError(f"The mask is {mask.dtype}. Make it boolean, as read_mask does.")
 
 
 def _check(saliency: Floats | Mask, mask: Mask) -> None:
-    check_map(saliency, mask.shape)
-    if mask.dtype != bool:
-        raise InputError(f"The mask is {mask.dtype}. Make it boolean, as read_mask does.")
+    check_mask(mask, saliency.shape)
+    check_map(saliency)

@@ -1,4 +1,4 @@
-"""The first step of every region-based method, and its settings."""
+"""The first step of the methods built on regions or on a palette, and its settings."""
 
 from dataclasses import dataclass
 
@@ -38,3 +38,16 @@ def abstract(image: Pixels, p: RegionParameters) -> Elements:
     if p.superpixels == "slic":
         return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
     return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)
+
+
+@dataclass(frozen=True)
+class PaletteParameters(Parameters):
+    """The settings that methods built on a palette share.
+
+    Attributes:
+        levels: Into how many equal steps each sRGB channel is cut.
+        coverage: The share of pixels that the kept colours must cover.
+    """
+
+    levels: int = between(2, 32, default=12)
+    coverage: float = between(0, 1, default=0.95)

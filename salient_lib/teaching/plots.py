@@ -18,6 +18,7 @@ from skimage.color import lab2rgb
 from skimage.segmentation import find_boundaries
 
 from salient_lib.arrays import Floats, Integers, Pixels
+from salient_lib.evaluation.plots import STYLES
 from salient_lib.images import to_levels
 
 WIDTH = 8.0
@@ -26,9 +27,7 @@ WIDTH = 8.0
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444")
 """Okabe and Ito's colours, which colour-blind readers can tell apart."""
 
-COLORS = {
-    "sf": PALETTE[0],
-    "rcg": PALETTE[1],
+COLORS = {name: color for name, (color, _) in STYLES.items()} | {
     "exact": PALETTE[6],
     "grid": PALETTE[2],
     "lattice": PALETTE[3],

@@ -1,22 +1,44 @@
+"""The stored results must be what today's code gives."""
+
 import pytest
 
+from salient_lib.evaluation import Dataset, evaluate
 from salient_lib.teaching import results
-from tools.results import DATASETS, measure
-from tools.runs import RUNS
+from tools.results import REQUIRED, images_for, sample
+from tools.runs import DETAILED, RUNS, THIRD_PARTY
+
+STORED = results("scores")["runs"]
 
 
 def test_stored_scores_come_from_todays_parameters():
-    stored = results("scores")["runs"]
-    assert list(stored) == list(RUNS)
+    assert list(STORED) == [*RUNS, *THIRD_PARTY]
     for name, run in RUNS.items():
-        assert run.describe().items() <= stored[name].items(), (
+        assert run.describe().items() <= STORED[name].items(), (
             f"Run `make results`: {name} is stale"
         )
 
 
-def test_stored_scores_of_the_default_are_current(benchmark_set):
-    fresh = measure(RUNS["sf"], [benchmark_set(name) for name in DATASETS])
-    for name in DATASETS:
-        assert fresh[name]["all"] == pytest.approx(
-            results("scores")["runs"]["sf"][name]["all"], abs=5e-4
+@pytest.mark.parametrize("name", DETAILED)
+def test_a_seeded_sample_scores_as_stored(benchmark_set, name):
+    for data in ["ECSSD"] if name in THIRD_PARTY else REQUIRED:
+        benchmark_set(data)
+        items = images_for(name, data).items
+        scores = evaluate(
+            RUNS.get(name), Dataset(data, tuple(items[i] for i in sample(len(items))))
         )
+        expected = pytest.approx(STORED[name][data]["sample_mae"], abs=5e-4)
+        assert scores.per_image["mae"] == expected, "Run `make results`."
+
+
+@pytest.mark.parametrize(
+    ("name", "asd", "ecssd", "margin"),
+    [
+        ("ft", 0.711, 0.430, 0.02),
+        ("hc", 0.758, 0.456, 0.02),
+        ("sr", 0.470, 0.405, 0.02),
+        ("gc", 0.821, 0.597, 0.03),
+    ],
+)
+def test_baselines_score_as_their_reference_implementations_do(name, asd, ecssd, margin):
+    found = [STORED[name][data]["all"]["max_f"] for data in REQUIRED]
+    assert found == pytest.approx([asd, ecssd], abs=margin)

@@ -1,10 +1,17 @@
 """The methods that the two papers compare themselves with, and a control."""
 
-import pkgutil
 from importlib import import_module
 
+FAMILIES = {
+    "global colour contrast": ("ft", "lc", "hc", "rc", "gc"),
+    "centre against surround": ("it", "gb", "mz", "ac", "mss", "ca"),
+    "the spectrum": ("sr",),
+    "background priors": ("gs", "rbd", "mc"),
+    "control": ("blob",),
+}
+
 BASELINES = {
-    module.name: import_module(f"{__name__}.{module.name}").METHOD
-    for module in pkgutil.iter_modules(__path__)
-    if module.name != "frame"
+    name: import_module(f"{__name__}.{name}").METHOD
+    for family in FAMILIES.values()
+    for name in family
 }

@@ -44,7 +44,7 @@ def _run(score: Callable[[Pixels, P], Floats], photo: Pixels, p: P) -> BaselineS
     image = to_working_size(photo)
     # Small blocks stand in for elements in the test of whether anything stands out.
     blocks = to_working_size(image, int(np.clip(max(image.shape[:2]) // 5, 4, 50)))
-    if peak_contrast(srgb_to_lab(blocks).reshape(-1, 3)) < MIN_CONTRAST:
+    if peak_contrast(srgb_to_lab(blocks).reshape(-1, 3)) < getattr(p, "min_contrast", MIN_CONTRAST):
         scores: Floats = np.zeros(image.shape[:2], np.float32)
     else:
         scores = score(image, p)

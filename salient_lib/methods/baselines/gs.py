@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from salient_lib.arrays import Floats, Mask, Pixels
-from salient_lib.cues import peak_contrast
 from salient_lib.cues.boundary import geodesic_distances, insignificant_gap, on_border
 from salient_lib.methods.abstraction import RegionParameters, abstract
 from salient_lib.methods.baselines.frame import baseline
@@ -49,8 +48,6 @@ def background_seeds(elements: Elements, border: Mask, peers: float) -> Mask:
 def score(image: Pixels, p: GSParameters) -> Floats:
     """Give each element the length of its shortest path to the background."""
     elements = abstract(image, p)
-    if peak_contrast(elements.lab) < p.min_contrast:
-        return np.zeros(image.shape[:2], np.float32)
     border = on_border(elements, p.thickness)
     distances = geodesic_distances(elements, border, insignificant_gap(elements))
     depth = distances[background_seeds(elements, border, p.peers)].min(axis=0)

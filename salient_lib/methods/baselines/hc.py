@@ -6,26 +6,14 @@ import numpy as np
 
 from salient_lib.arrays import Floats, Pixels
 from salient_lib.filters.binomial import binomial_blur
+from salient_lib.methods.abstraction import PaletteParameters
 from salient_lib.methods.baselines.frame import baseline
-from salient_lib.methods.parameters import Parameters, between
+from salient_lib.methods.parameters import between
 from salient_lib.regions.palette import lab_distances, quantize
 
 CITATION = (
     "Cheng, Zhang, Mitra, Huang and Hu (2011), Global contrast based salient region detection"
 )
-
-
-@dataclass(frozen=True)
-class PaletteParameters(Parameters):
-    """The settings that methods built on a palette share.
-
-    Attributes:
-        levels: Into how many equal steps each sRGB channel is cut.
-        coverage: The share of pixels that the kept colours must cover.
-    """
-
-    levels: int = between(2, 32, default=12)
-    coverage: float = between(0, 1, default=0.95)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from salient_lib.arrays import Floats, Mask, Pixels
-from salient_lib.cues import peak_contrast
 from salient_lib.cues.boundary import on_border
 from salient_lib.methods.abstraction import RegionParameters, abstract
 from salient_lib.methods.baselines.frame import baseline
@@ -73,7 +72,7 @@ def score(image: Pixels, p: MCParameters) -> Floats:
     degree = affinity.sum(axis=1)
     # A walk would linger so long on an outlier that everything else would be stretched to black.
     transient = degree >= p.min_degree
-    if peak_contrast(elements.lab) < p.min_contrast or not transient.any():
+    if not transient.any():
         return np.zeros(image.shape[:2], np.float32)
 
     # Walks also linger in a wide, smooth background and turn it grey. They spend time at each

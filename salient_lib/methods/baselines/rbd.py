@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from salient_lib.arrays import Floats, Mask, Pixels
-from salient_lib.cues import peak_contrast
 from salient_lib.cues.boundary import (
     boundary_connectivity,
     geodesic_distances,
@@ -83,8 +82,6 @@ def optimize(
 def score(image: Pixels, p: RBDParameters) -> Floats:
     """Turn boundary connectivity into background and foreground cues, and reconcile them."""
     elements = abstract(image, p)
-    if peak_contrast(elements.lab) < p.min_contrast:
-        return np.zeros(image.shape[:2], np.float32)
     border = on_border(elements, p.thickness)
     distances = geodesic_distances(elements, border, insignificant_gap(elements))
     connectivity = boundary_connectivity(distances, border, p.sigma_geodesic)

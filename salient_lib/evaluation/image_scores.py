@@ -1,0 +1,120 @@
+"""Every measure of one map. All but weighted F follow from one histogram of its pixels."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask, Pixels
+from salient_lib.compiled import kernel
+from salient_lib.errors import require_choice
+from salient_lib.evaluation.metrics import at_or_above, check_mask, share
+from salient_lib.evaluation.structure import e_measure, s_measure
+from salient_lib.evaluation.weighted import weighted_f
+from salient_lib.images import to_levels
+from salient_lib.scaling import check_map, stretch
+
+Protocol = Literal["mean-curves", "per-image"]
+
+PROTOCOLS = {
+    "mean-curves": "Maps are stretched and rounded to 0..255, and a constant map becomes zero. "
+    "Precision and recall are averaged over images, and F (beta squared 0.3) comes from the means.",
+    "per-image": "Maps are stretched unless constant, and thresholded after rounding down. "
+    "F (beta squared 0.3) is computed for each image, then averaged, as in PySODMetrics.",
+}
+
+
+class ImageScores(NamedTuple):
+    """One map's measures. The three curves have a value for each threshold from 0 to 255."""
+
+    mae: float
+    precision: Floats
+    recall: Floats
+    e_curve: Floats
+    adaptive_precision: float
+    adaptive_recall: float
+    adaptive_e: float
+    s_measure: float
+    weighted_f: float
+    empty_mask: bool
+    constant_map: bool
+
+
+def score_map(
+    saliency: Floats | Pixels, mask: Mask, protocol: Protocol = "mean-curves", weighted: bool = True
+) -> ImageScores:
+    """Score a map against its mask. A map that is not uint8 is first stretched to 8 bits.
+
+    Weighted F takes most of the time. Without `weighted` it is NaN.
+    """
+    require_choice("protocol", protocol, PROTOCOLS)
+    check_mask(mask, saliency.shape)
+    if saliency.dtype != np.uint8:
+        saliency = stretch(np.asarray(saliency, np.result_type(saliency, np.float32)))
+        check_map(saliency)
+        saliency = to_levels(saliency)
+    levels = np.ascontiguousarray(np.atleast_2d(saliency), np.uint8)
+    mask = np.ascontiguousarray(np.atleast_2d(mask))
+    quadrants = _histogram(levels, mask)
+    counts = quadrants.sum(axis=0)
+
+    low, high = np.flatnonzero(counts[0] + counts[1])[[0, -1]]
+    values = np.arange(256) / 255
+    if high > low:
+        values = np.clip((values - values[low]) / (values[high] - values[low]), 0, 1)
+    if protocol == "mean-curves":
+        values = np.rint(values * 255) / 255 * (high > low)
+    bins = (values * 255 + (0.5 if protocol == "mean-curves" else 0)).astype(np.intp)
+
+    # The last of these 257 thresholds is the adaptive one, Eq. 7.
+    sums = counts @ values
+    adaptive = values >= min(2 * (sums[0] + sums[1]) / mask.size, 1)
+    false_alarms, hits = (
+        np.append(at_or_above(np.bincount(bins, row, 256)), row @ adaptive) for row in counts
+    )
+    objects = hits[0]
+    precision, recall = share(hits, hits + false_alarms), hits / max(objects, 1)
+    alignment = e_measure(hits, false_alarms, objects, mask.size)
+    return ImageScores(
+        mae=(sums[0] + objects - sums[1]) / mask.size,
+        precision=precision[:-1],
+        recall=recall[:-1],
+        e_curve=alignment[:-1],
+        adaptive_precision=precision[-1],
+        adaptive_recall=recall[-1],
+        adaptive_e=alignment[-1],
+        s_measure=s_measure(quadrants, values),
+        weighted_f=weighted_f(levels, values, mask) if weighted else np.nan,
+        empty_mask=bool(objects == 0),
+        constant_map=bool(high == low),
+    )
+
+
+@kernel
+def _histogram(levels: Pixels, mask: Mask) -> Floats:
+    """Count pixels by quadrant, mask value and level. The quadrants meet at the mask's centroid."""
+    height, width = mask.shape
+    objects, sum_x, sum_y = 0, 0, 0
+    for y in range(height):
+        in_row = 0
+        for x in range(width):
+            in_row += mask[y, x]
+            sum_x += x if mask[y, x] else 0
+        objects += in_row
+        sum_y += in_row * y
+    # The centroid's own row and column belong to the top left.
+    split_y, split_x = (
+        int(np.rint(sum_y / max(objects, 1))) + 1,
+        int(np.rint(sum_x / max(objects, 1))) + 1,
+    )
+    # Alternate pixels have separate counters, so that runs of one level do not wait on each other.
+    counts = np.zeros((4, 2, 512), np.int64)
+    for y in range(height):
+        for side, (start, stop) in enumerate(((0, split_x), (split_x, width))):
+            tally, row, truth = (
+                counts[2 * (y >= split_y) + side],
+                levels[y, start:stop],
+                mask[y, start:stop],
+            )
+            for x in range(len(row)):
+                tally[x & 1, np.uint32(row[x]) + np.uint32(256) * np.uint32(truth[x])] += 1
+    return (counts[:, 0] + counts[:, 1]).reshape(4, 2, 256).astype(np.float64)

@@ -1,0 +1,133 @@
+"""Scores over a set of images, and how sure we can be of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from salient_lib.arrays import Floats
+from salient_lib.errors import InputError, require_choice
+from salient_lib.evaluation.image_scores import ImageScores, Protocol
+from salient_lib.evaluation.metrics import f_measure
+
+METRICS = {
+    "mae": "MAE",
+    "max_f": "max F",
+    "mean_f": "mean F",
+    "adaptive_precision": "adaptive P",
+    "adaptive_recall": "adaptive R",
+    "adaptive_f": "adaptive F",
+    "s_measure": "S",
+    "max_e": "max E",
+    "mean_e": "mean E",
+    "adaptive_e": "adaptive E",
+    "weighted_f": "weighted F",
+}
+"""Each summary measure's name, and its heading in tables."""
+
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A method's results on some images.
+
+    Attributes:
+        names: The images' names.
+        per_image: Each field of `ImageScores`, as an array with one row per image.
+        protocol: How the maps were read and how F is averaged.
+    """
+
+    names: tuple[str, ...]
+    per_image: dict[str, NDArray[Any]]
+    protocol: Protocol
+
+    @classmethod
+    def gather(cls, names: Sequence[str], rows: Sequence[ImageScores], protocol: Protocol) -> Self:
+        """Collect the results of `score_map`."""
+        columns = map(np.array, zip(*rows, strict=True))
+        return cls(tuple(names), dict(zip(ImageScores._fields, columns, strict=True)), protocol)
+
+    def subset(self, images: slice) -> Self:
+        """Keep only some of the images."""
+        kept = {name: column[images] for name, column in self.per_image.items()}
+        return type(self)(self.names[images], kept, self.protocol)
+
+    @property
+    def mae(self) -> float:
+        return self.value("mae")
+
+    @property
+    def max_f(self) -> float:
+        return self.value("max_f")
+
+    def value(self, metric: str) -> float:
+        """Return one of `METRICS`. "max" and "mean" are over the 256 thresholds."""
+        return float(self.weighted(metric, np.full(len(self.names), 1 / len(self.names))))
+
+    def summary(self) -> dict[str, float]:
+        """Return all of `METRICS`, and counts of the images, empty masks and constant maps."""
+        counts = {
+            f"{name}s": int(self.per_image[name].sum()) for name in ("empty_mask", "constant_map")
+        }
+        return {"images": len(self.names), **{name: self.value(name) for name in METRICS}, **counts}
+
+    def curve(self, thresholds: int = 256) -> tuple[Floats, Floats]:
+        """Return mean precision and recall at evenly spaced thresholds from 0 to 1. Wu uses 21."""
+        if not 2 <= thresholds <= 256:
+            raise InputError(f"Ask for 2 to 256 thresholds, not {thresholds}.")
+        levels = -(-255 * np.arange(thresholds) // (thresholds - 1))
+        precision, recall = (self.per_image[name].mean(axis=0) for name in ("precision", "recall"))
+        return precision[levels], recall[levels]
+
+    def weighted(self, metric: str, weights: Floats) -> Floats:
+        """Return a metric for each row of weights over the images. A resample is such a row."""
+        require_choice("metric", metric, METRICS)
+        if metric in self.per_image:
+            return np.asarray(weights @ self.per_image[metric])
+        over, _, measure = metric.partition("_")
+        if measure == "e":
+            values = weights @ self.per_image["e_curve"]
+        else:
+            prefix = "adaptive_" if over == "adaptive" else ""
+            precision, recall = (self.per_image[prefix + name] for name in ("precision", "recall"))
+            if self.protocol == "per-image":
+                values = weights @ f_measure(precision, recall)
+            else:
+                values = f_measure(weights @ precision, weights @ recall)
+        return np.asarray(values if over == "adaptive" else getattr(values, over)(axis=-1))
+
+
+def interval(scores: Scores, metric: str, versus: Scores | None = None) -> tuple[float, float]:
+    """Return a 95% bootstrap interval for a metric, or for its lead over another method's.
+
+    Images are resampled, with a fixed seed. Both methods get the same resamples, so the luck of
+    drawing easy or hard images cancels.
+    """
+    if versus is not None and (versus.names, versus.protocol) != (scores.names, scores.protocol):
+        raise InputError("To compare two methods, score them on the same images and protocol.")
+
+    def statistic(weights: Floats) -> Floats:
+        value = scores.weighted(metric, weights)
+        return value if versus is None else value - versus.weighted(metric, weights)
+
+    low, high = resample(statistic, len(scores.names))
+    return float(low), float(high)
+
+
+def resample(statistic: Callable[[Floats], Floats], count: int) -> tuple[Floats, Floats]:
+    """Bootstrap a statistic that takes rows of weights over `count` images, one row a resample."""
+    from scipy.stats import bootstrap
+
+    if count < 2:
+        raise InputError("An interval needs at least two images.")
+
+    def of_draws(drawn: NDArray[np.intp], axis: int) -> Floats:
+        return statistic(np.apply_along_axis(np.bincount, axis, drawn, minlength=count) / count)
+
+    low, high = bootstrap(
+        (np.arange(count),), of_draws, n_resamples=RESAMPLES, batch=250, method="percentile", rng=0
+    ).confidence_interval
+    return low, high

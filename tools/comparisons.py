@@ -1,0 +1,66 @@
+"""The paired comparisons behind the book's table of claims."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+from salient_lib.evaluation import Scores, interval
+from salient_lib.evaluation.scores import resample
+from salient_lib.methods import METHODS
+from tools.runs import DETAILED, THIRD_PARTY
+from tools.store import rounded
+
+PERAZZI_RIVALS = ("sr", "mz", "lc", "it", "gb", "ac", "ca", "ft", "hc", "rc")
+RECALLS = np.arange(1, 20) / 20
+
+PAIRS = [
+    *(("sf", name) for name in PERAZZI_RIVALS),
+    *(("sf", name) for name in DETAILED if name.startswith("sf ")),
+    *(("rcg", name) for name in (*METHODS, *THIRD_PARTY) if name != "rcg"),
+    *(("rcg", name) for name in DETAILED if name.startswith("rcg ")),
+    *(("rcg integrated", f"rcg {cue}") for cue in ("compactness", "distinctness")),
+    ("sf distribution", "sf uniqueness"),
+    ("sf uniqueness", "rc"),
+    ("sf distribution", "rc"),
+    ("sf printed", "rc"),
+    ("rcg printed", "sf printed"),
+    ("hc", "rc"),
+]
+
+
+def compare(first: Scores, second: Scores) -> dict[str, Any]:
+    """Return, for each measure, the first's score less the second's and its 95% interval."""
+    return {
+        metric: rounded(
+            [first.value(metric) - second.value(metric), *interval(first, metric, second)]
+        )
+        for metric in ("mae", "max_f", "adaptive_precision", "adaptive_f")
+    }
+
+
+def lead_at_each_recall(scores_of: Callable[[str], Scores]) -> dict[str, Any]:
+    """Return sf's precision less that of the best of its paper's rivals, with 95% intervals."""
+
+    def precision_at_recalls(name: str, weights: Floats) -> Floats:
+        precision, recall = (
+            weights @ scores_of(name).per_image[key] for key in ("precision", "recall")
+        )
+        # Beyond a curve's last point, np.interp holds its precision, which favours the curve.
+        return np.array(
+            [np.interp(RECALLS, r[::-1], p[::-1]) for p, r in zip(precision, recall, strict=True)]
+        ).T
+
+    def lead(weights: Floats) -> Floats:
+        rivals = [precision_at_recalls(name, np.atleast_2d(weights)) for name in PERAZZI_RIVALS]
+        ours = precision_at_recalls("sf", np.atleast_2d(weights))
+        return np.asarray(ours - np.max(rivals, axis=0)).squeeze()
+
+    count = len(scores_of("sf").names)
+    low, high = resample(lead, count)
+    return dict(
+        rounded(
+            {"recall": RECALLS, "lead": lead(np.full(count, 1 / count)), "low": low, "high": high}
+        )
+    )
