@@ -20,8 +20,9 @@ lint: $(INSTALLED)
 lab: book
 	$(BIN)/python -m tools.lab
 
-results: $(INSTALLED)
+results: peers
 	$(BIN)/python -m tools.results $(RUNS)
+	$(if $(RUNS),,$(BIN)/python -m tools.uses)
 
 # Peers live apart from our dependencies: one is GPL, and another pins old versions.
 peers: .venv/peers/.installed

@@ -14,6 +14,13 @@ parts:
       - file: book/05-distribution
       - file: book/06-gaussian-filtering
       - file: book/07-elements-to-pixels
+  - caption: III. Regions and graphs
+    numbered: 2
+    chapters:
+      - file: book/08-compactness
+      - file: book/09-integration
+      - file: book/10-graph-regularisation
+      - file: book/11-masks
   - caption: Reference
     chapters:
       - file: book/reference/notation

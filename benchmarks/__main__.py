@@ -4,15 +4,18 @@ import argparse
 import json
 import sys
 from dataclasses import asdict
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.cases import SUITES, Row, lattice_growth
+from benchmarks.cases import SUITES, Row
 from benchmarks.inputs import small_photos
+from benchmarks.profiles import large_photos, lattice_growth, method_times, stage_times
 from salient_lib.teaching.stored import FOLDER
 from tools.machine import describe_machine
 
 STEEPEST_LINEAR = 1.2
+MOST_MB_AT_12_MP = 400
 
 
 def main() -> int:
@@ -32,11 +35,21 @@ def main() -> int:
     linear = max(growth.values()) <= STEEPEST_LINEAR
     print(f"\nLattice time grows as N to the power {growth}: {'met' if linear else 'MISSED'}")
 
+    profiles: dict[str, dict[str, Any]] = {
+        "methods": method_times(photos),
+        "stages": stage_times(photos),
+        "large": large_photos(),
+    }
+    for title, figures in profiles.items():
+        print(f"\n{title}", *(f"  {name}: {value}" for name, value in figures.items()), sep="\n")
+    lean = profiles["large"]["12 MP"]["peak_mb"] <= MOST_MB_AT_12_MP
+    print(f"12 MP within {MOST_MB_AT_12_MP} MB: {'met' if lean else 'MISSED'}")
+
     if save:
         table = [asdict(row) | {"speedup": row.speedup} for row in rows]
         record = {"machine": machine, "photos": source, "rows": table, "lattice_growth": growth}
-        (FOLDER / "speed.json").write_text(json.dumps(record, indent=1) + "\n", "utf-8")
-    return int(not linear or any(row.speedup < (row.target or 0) for row in rows))
+        (FOLDER / "speed.json").write_text(json.dumps(record | profiles, indent=1) + "\n", "utf-8")
+    return int(not (linear and lean) or any(row.speedup < (row.target or 0) for row in rows))
 
 
 def _line(row: Row) -> str:

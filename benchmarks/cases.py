@@ -1,16 +1,25 @@
 """The comparisons, each a row of the table."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from skimage.segmentation import slic
 
 import salient_lib as sl
 from benchmarks.inputs import fitted, large_photo
+from benchmarks.peers import import_peer
 from benchmarks.timing import Job, median_ms
 from salient_lib.arrays import Floats, Pixels
+from salient_lib.color import srgb_to_lab
+from salient_lib.editing import carve, cut_energy, min_cut_mask, threshold_mask
+from salient_lib.evaluation import score_map
+from salient_lib.evaluation.weighted import weighted_f
+from salient_lib.filters import l0_smooth
+from salient_lib.images import to_levels
 
 # Krähenbühl's C++ Saliency Filters, in runs of the yardstick at 400×300 on the same machine.
 CPP_SF = 1.10
@@ -37,6 +46,13 @@ def yardstick(image: Pixels) -> object:
     return slic(image, n_segments=400, max_num_iter=5)
 
 
+def versus(
+    case: str, job: Job, peer: str, theirs: Job, inputs: Sequence[Any], target: float | None = None
+) -> Row:
+    ours_ms, peer_ms = median_ms([job, theirs], inputs)
+    return Row(case, ours_ms, peer, peer_ms, target)
+
+
 def versus_cpp_sf(
     case: str, job: Job, photos: Sequence[Pixels], target: float | None = None
 ) -> Row:
@@ -52,26 +68,77 @@ def saliency_filters(photos: Sequence[Pixels]) -> Iterator[Row]:
     # The C++ was not timed on inputs like these, so they stand beside the yardstick itself.
     thumbnails = [fitted(image, 128, 96) for image in photos]
     for case, inputs in (("sf, 400×300 noise", list(noise)), ("sf, 128×96", thumbnails)):
-        ours, yard = median_ms([sf, yardstick], inputs)
-        yield Row(case, ours, "yardstick", yard)
+        yield versus(case, sf, "yardstick", yardstick, inputs)
     large = large_photo()
     ours, yard = median_ms([lambda _: sf(large), yardstick], photos[:5], 1)
-    yield Row("sf, 12 MP", ours, "C++ SF", CPP_SF_12_MP * yard)
+    yield Row("sf, 12 MP", ours, "C++ SF", CPP_SF_12_MP * yard, 15)
 
 
-def lattice_growth() -> dict[str, float]:
-    """Fit the exponent of the lattice's time against N, from 10⁴ to 10⁶ points: 1 is linear."""
-    rng, counts, slopes = np.random.default_rng(0), [10**4, 10**5, 10**6], {}
-    for dimensions in (2, 3, 5):
-        # A box that grows with N, so that the number of lattice points grows too.
-        clouds = [rng.uniform(0, (n / 100) ** (1 / dimensions), (n, dimensions)) for n in counts]
-        times = [median_ms([_on_lattice], [cloud])[0] for cloud in clouds]
-        slopes[f"{dimensions}-D"] = round(float(np.polyfit(np.log(counts), np.log(times), 1)[0]), 2)
-    return slopes
+def region_contrast(photos: Sequence[Pixels]) -> Iterator[Row]:
+    yield versus_cpp_sf("rcg, 400×300", partial(sl.saliency, method="rcg"), photos, 2)
+    if cv2 := import_peer("cv2"):
+        cv2.setNumThreads(1)
+        opencv = partial(cv2.ximgproc.l0Smooth, dst=None, lambda_=0.02, kappa=2)
+        yield versus("L0 smoothing, 400×300", l0_smooth, "OpenCV", opencv, photos[:8], 5)
 
 
-def _on_lattice(points: Floats) -> object:
-    return sl.gaussian_filter(points[:, 0], points, backend="lattice")
+def measures(photos: Sequence[Pixels]) -> Iterator[Row]:
+    if not (sod := import_peer("py_sod_metrics")):
+        return
+    with warnings.catch_warnings(action="ignore"):
+        four, weighted = (
+            [sod.MAE(), sod.Fmeasure(), sod.Smeasure(), sod.Emeasure()],
+            sod.WeightedFmeasure(),
+        )
+    pairs = []
+    for image in photos[:20]:
+        mask = threshold_mask(sl.saliency(image, "rcg"))
+        pairs.append((to_levels(sl.saliency(image, "sf")), mask, to_levels(mask)))
+    yield versus(
+        "MAE, F, S and E, 400×300",
+        lambda pair: score_map(pair[0], pair[1], weighted=False),
+        "PySODMetrics",
+        lambda pair: [metric.step(pair[0], pair[2]) for metric in four],
+        pairs,
+        10,
+    )
+    yield versus(
+        "weighted F, 400×300",
+        lambda pair: weighted_f(pair[0], np.arange(256) / 255, pair[1]),
+        "PySODMetrics",
+        lambda pair: weighted.step(pair[0], pair[2]),
+        pairs,
+        2,
+    )
 
 
-SUITES = (saliency_filters,)
+def uses(photos: Sequence[Pixels]) -> Iterator[Row]:
+    if peer := import_peer("seam_carving"):
+        ours, theirs = (partial(resize, size=(300, 300)) for resize in (carve, peer.resize))
+        yield versus("100 seams, 400×300", ours, "seam-carving", theirs, photos[:3], 1)
+    if maxflow := import_peer("maxflow"):
+        cases = [(image, sl.saliency(image, "sf")) for image in photos[:15]]
+
+        def whole_grid(case: tuple[Pixels, Floats]) -> object:
+            gain, across, down = cut_energy(case[1], srgb_to_lab(case[0]))
+            graph = maxflow.Graph[float]()
+            nodes = graph.add_grid_nodes(gain.shape)
+            for weights, (dy, dx) in ((across, (0, 1)), (down, (1, 0))):
+                step = np.zeros((3, 3))
+                step[1 + dy, 1 + dx] = 1
+                graph.add_grid_edges(nodes, np.pad(weights, ((0, dy), (0, dx))), step, True)
+            graph.add_grid_tedges(nodes, np.maximum(gain, 0), np.maximum(-gain, 0))
+            graph.maxflow()
+            return graph.get_grid_segments(nodes)
+
+        yield versus(
+            "min-cut mask, 400×300",
+            lambda case: min_cut_mask(*case),
+            "PyMaxflow",
+            whole_grid,
+            cases,
+            1,
+        )
+
+
+SUITES = (saliency_filters, region_contrast, measures, uses)

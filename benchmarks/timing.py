@@ -8,7 +8,7 @@ from typing import Any
 Job = Callable[[Any], object]
 
 
-def median_ms(jobs: Sequence[Job], inputs: Sequence[Any], rounds: int = 3) -> list[float]:
+def median_ms(jobs: Sequence[Job], inputs: Sequence[Any], rounds: int = 2) -> list[float]:
     """Return each job's median time over the inputs, warm.
 
     The jobs take turns, so that a change in the machine's speed touches them alike.

@@ -1,6 +1,7 @@
 """How every hot loop is compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ParamSpec, TypeVar, cast
 
 import numba
@@ -18,10 +19,14 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     Kernels that call each other share a file, because the cache only watches the caller's file.
     """
     # Reordered sums and division without a zero test are what let the loops vectorise.
-    compile_loop = numba.njit(
-        cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz", "nnan"}
+    compile_loop = partial(
+        numba.njit, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz", "nnan"}
     )
-    return cast(Callable[P, R], compile_loop(function))
+    try:
+        return cast(Callable[P, R], compile_loop(function, cache=True))
+    except RuntimeError:
+        # There is nowhere to write the cache, so each process compiles for itself.
+        return cast(Callable[P, R], compile_loop(function))
 
 
 # glibc returns freed memory to the system until it has seen one large block freed (see

@@ -2,7 +2,6 @@
 
 import io
 import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from salient_lib.arrays import Floats, Mask, Pixels
 from salient_lib.errors import InputError
@@ -20,6 +19,13 @@ ImageSource = PathLike | Image.Image | NDArray[Any]
 
 WORKING_SIDE = 400
 """The long side, in pixels, at which larger photos are analysed: the papers' scale."""
+
+MAX_PIXELS = 256_000_000
+"""The largest photo that we decode."""
+_TOO_LARGE = f"is over the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down first."
+
+# Pillow's own limit is below what phones take today, and it can only be set for the whole process.
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 IMAGE_SUFFIXES = frozenset(
     f".{suffix}"
@@ -42,6 +48,17 @@ def read_image(source: ImageSource) -> Pixels:
         return _from_pillow(image)
 
 
+def read_original(source: ImageSource) -> Image.Image:
+    """Return a photo upright, with its transparency and its own colours, for cutting up.
+
+    The mode is RGB or RGBA. A wide-gamut photo keeps its profile, and no other metadata is kept.
+    """
+    if isinstance(source, np.ndarray):
+        return _to_rgb(Image.fromarray(_checked(source)), keep_rgb_profile=True)
+    with _opened(source) as image:
+        return _to_rgb(image, keep_rgb_profile=True)
+
+
 @contextmanager
 def _opened(source: PathLike | Image.Image) -> Iterator[Image.Image]:
     """Open an image upright, and explain whatever goes wrong while it is being decoded."""
@@ -51,21 +68,73 @@ def _opened(source: PathLike | Image.Image) -> Iterator[Image.Image]:
             "Pass a path, a PIL image or a NumPy array."
         )
     try:
-        with (
-            nullcontext(source) if isinstance(source, Image.Image) else Image.open(source) as image
-        ):
-            yield ImageOps.exif_transpose(image)
+        with nullcontext(source) if isinstance(source, Image.Image) else _open(source) as image:
+            _check_size(image.width * image.height, source)
+            key = _transparent_key(image)
+            upright = ImageOps.exif_transpose(image)
+            upright.info.update(key)
+            yield upright
+    except InputError:
+        raise
     except FileNotFoundError as error:
         raise InputError(f"There is no file {source}. Check the path.") from error
     except Image.DecompressionBombError as error:
-        raise InputError(f"{source} is too large: {error} Scale it down first.") from error
-    except (OSError, SyntaxError, ValueError, ImageCms.PyCMSError) as error:
+        raise InputError(f"{source} {_TOO_LARGE}") from error
+    except (OSError, EOFError, SyntaxError, ValueError, ImageCms.PyCMSError) as error:
         raise InputError(
             f"Cannot read {source} as an image ({error}). Save it again as JPEG or PNG."
         ) from error
 
 
+def _open(path: PathLike) -> Image.Image:
+    try:
+        return Image.open(path)
+    except UnidentifiedImageError:
+        # Phones' HEIC files often end in .jpg, so go by the container's signature.
+        with Path(path).open("rb") as file:
+            if file.read(12)[4:] not in (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypmsf1"):
+                raise
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError as error:
+        raise InputError(
+            f'{path} is a HEIC photo. Add the heic extra: pip install ".[heic]" in the checkout.'
+        ) from error
+    register_heif_opener()
+    return Image.open(path)
+
+
+def _transparent_key(image: Image.Image) -> dict[Any, Any]:
+    """Scale a PNG's transparent colour to 8 bits. Pillow scales the pixels, but not this."""
+    if image.format != "PNG" or "transparency" not in image.info:
+        return {}
+    key = image.info["transparency"]
+    match [tile.args for tile in getattr(image, "tile", [])]:
+        case ["L;2"] if key < 4:
+            key *= 85
+        case ["L;4"] if key < 16:
+            key *= 17
+        case ["RGB;16B"]:
+            key = tuple(level >> 8 for level in key)
+    return {"transparency": key}
+
+
+def _check_size(pixels: int, source: object) -> None:
+    if pixels > MAX_PIXELS:
+        raise InputError(f"{source} {_TOO_LARGE}")
+    if pixels == 0:
+        raise InputError(f"{source} is empty. Pass at least one pixel.")
+
+
 def _from_pillow(image: Image.Image) -> Pixels:
+    image = _to_rgb(image, keep_rgb_profile=False)
+    if image.mode == "RGBA":
+        image = Image.composite(image, Image.new("RGB", image.size, "white"), image).convert("RGB")
+    return np.array(image)
+
+
+def _to_rgb(image: Image.Image, keep_rgb_profile: bool) -> Image.Image:
+    """Convert an image that we own to RGB or RGBA, in sRGB unless it keeps its profile."""
     profile = image.info.get("icc_profile")
     if image.mode.startswith(("I", "F")):
         image = _deep_grey_to_8_bit(image)
@@ -73,8 +142,22 @@ def _from_pillow(image: Image.Image) -> Pixels:
     if image.has_transparency_data:
         image = image.convert("LA" if image.mode in ("1", "L", "LA") else "RGBA")
         alpha = image.getchannel("A")
-    image = _to_srgb(image, profile)
-    return np.array(image if alpha is None else _over_white(image, alpha))
+    kept: dict[Any, Any] = {}
+    if profile:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        mode = {"GRAY": "L", "CMYK": "CMYK"}.get(source.profile.xcolor_space.strip(), "RGB")
+        # Editors leave a profile behind when they change the mode; it then describes nothing.
+        fits = (mode == "CMYK") == (image.mode == "CMYK") and (mode != "L" or image.mode[0] in "1L")
+        if fits and mode == "RGB" and keep_rgb_profile:
+            kept = {"icc_profile": profile}
+        elif fits:
+            transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+            image = transform.apply(image.convert(mode))
+    image = image if image.mode == "RGB" else image.convert("RGB")
+    if alpha is not None:
+        image.putalpha(alpha)
+    image.info = kept
+    return image
 
 
 def _deep_grey_to_8_bit(image: Image.Image) -> Image.Image:
@@ -88,38 +171,26 @@ def _deep_grey_to_8_bit(image: Image.Image) -> Image.Image:
     return grey
 
 
-def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    if profile:
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        mode = {"GRAY": "L", "CMYK": "CMYK"}.get(source.profile.xcolor_space.strip(), "RGB")
-        # Editors leave a profile behind when they change the mode; it then describes nothing.
-        if (mode == "CMYK") == (image.mode == "CMYK") and (mode != "L" or image.mode[0] in "1L"):
-            srgb = ImageCms.createProfile("sRGB")
-            transform = ImageCms.buildTransform(source, srgb, mode, "RGB")
-            return transform.apply(image.convert(mode))
-    return image if image.mode == "RGB" else image.convert("RGB")
-
-
-def _over_white(image: Image.Image, alpha: Image.Image) -> Image.Image:
-    return Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
-
-
 def _from_array(array: NDArray[Any]) -> Pixels:
-    if array.size == 0:
-        raise InputError(f"The image is empty (shape {array.shape}). Pass at least one pixel.")
-    if array.ndim == 2:
-        array = array[..., None]
-    if array.ndim != 3 or array.shape[2] > 4:
+    pixels = _checked(array)
+    return (
+        np.ascontiguousarray(pixels)
+        if pixels.shape[2:] == (3,)
+        else _from_pillow(Image.fromarray(pixels))
+    )
+
+
+def _checked(array: NDArray[Any]) -> Pixels:
+    """Return an array as 8-bit levels of shape (H, W), or (H, W, C) with 2 to 4 channels."""
+    if not (array.ndim == 2 or (array.ndim == 3 and 1 <= array.shape[2] <= 4)):
         channels_first = array.ndim == 3 and array.shape[0] <= 4
         fix = "Move the channels last with np.moveaxis(image, 0, -1)." if channels_first else ""
         raise InputError(
             f"An image array has shape (H, W), (H, W, 3) or (H, W, 4), not {array.shape}. "
             + (fix or "Pass one grey, RGB or RGBA image.")
         )
-    pixels = _to_8_bit(array)
-    if pixels.shape[2] == 3:
-        return np.ascontiguousarray(pixels)
-    return _from_pillow(Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels))
+    _check_size(array.shape[0] * array.shape[1], f"An image of shape {array.shape}")
+    return _to_8_bit(array[..., 0] if array.shape[2:] == (1,) else array)
 
 
 def _to_8_bit(array: NDArray[Any]) -> Pixels:
@@ -194,14 +265,3 @@ def list_images(folder: PathLike) -> list[Path]:
         ),
         key=lambda path: path.name,
     )
-
-
-def write_map(path: PathLike, saliency: Floats) -> None:
-    """Write a map in 0..1 as an 8-bit grey PNG. The file appears whole or not at all."""
-    partial = Path(path).with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        # Run-length coding is three times faster on maps than the default, and no larger.
-        Image.fromarray(to_levels(saliency)).save(partial, "PNG", compress_level=1, compress_type=3)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -1,5 +1,7 @@
+import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -104,3 +106,59 @@ def test_imports_stay_light(statement, unwanted):
     code = f"{statement}; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not unwanted.intersection(loaded)
+
+
+@pytest.mark.parametrize(
+    ("command", "written", "mode", "size"),
+    [
+        (["map"], "phone.png", "L", (60, 80)),
+        (["cutout"], "phone.png", "RGBA", (60, 80)),
+        (["cutout", "--background", "white"], "phone.png", "RGBA", (60, 80)),
+        (["crop", "--aspect", "1:1"], "phone.jpg", "RGB", (60, 60)),
+        (["crop", "--size", "30X20", "--thumbnail"], "phone.jpg", "RGB", (30, 20)),
+    ],
+)
+def test_outputs_are_upright_and_carry_no_position(tmp_path, out, command, written, mode, size):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    exif.get_ifd(0x8825)[1] = "SECRET"
+    Image.fromarray(IMAGE).save(tmp_path / "phone.jpg", exif=exif, xmp=b"SECRET", comment="SECRET")
+    assert (tmp_path / "phone.jpg").read_bytes().count(b"SECRET") == 3
+    assert salient(*command, tmp_path / "phone.jpg", "-o", out).exit_code == 0
+    with Image.open(out / written) as result:
+        assert (result.mode, result.size) == (mode, size) and not result.getexif()
+    assert b"SECRET" not in (out / written).read_bytes()
+
+
+def test_a_cutout_of_nothing_says_so(photos, out):
+    Image.new("RGB", (50, 50), "grey").save(photos / "wall.png")
+    result = salient("cutout", photos, "-o", out)
+    assert result.exit_code == 1 and "wall.png: Nothing stands out" in result.stderr
+    assert sorted(path.name for path in out.iterdir()) == ["a.png", "b.2.png"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["--size", "9"], ["--size", "0x9"], ["--aspect", "1:nan"]]
+)
+def test_a_crop_needs_one_sensible_shape(photos, out, arguments):
+    assert salient("crop", photos, "-o", out, *arguments).exit_code == 2 and not out.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
+def test_ctrl_c_stops_and_leaves_only_whole_files(photos, out):
+    Image.fromarray(scene(shape=(600, 800)).image).save(photos / "0.bmp")
+    for number in range(1, 300):
+        (photos / f"{number}.bmp").hardlink_to(photos / "0.bmp")
+    # A background job inherits a shell that ignores the signal.
+    code = """
+import signal
+from salient_lib.cli import app
+signal.signal(signal.SIGINT, signal.default_int_handler)
+app()"""
+    with subprocess.Popen([sys.executable, "-c", code, "map", photos, "-o", out]) as command:
+        while command.poll() is None and not any(out.glob("*.png")):
+            time.sleep(0.01)
+        command.send_signal(signal.SIGINT)
+    assert command.returncode != 0 and 0 < len(list(out.iterdir())) < 300
+    for path in out.iterdir():
+        assert path.suffix == ".png" and sl.read_image(path).shape == (600, 800, 3)

@@ -3,7 +3,8 @@ import pytest
 from PIL import Image, ImageCms
 
 from salient_lib import InputError, read_image
-from salient_lib.images import list_images, read_mask, to_working_size, write_map
+from salient_lib.images import list_images, read_mask, to_working_size
+from salient_lib.writing import write_map
 
 RGB = np.random.default_rng(0).integers(0, 256, (6, 9, 3), np.uint8)
 GREY = RGB[..., 0]

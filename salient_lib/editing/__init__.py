@@ -1,5 +1,20 @@
-"""Uses for a saliency map."""
+"""Uses for a saliency map: masks, cut-outs, crops and seam carving."""
 
+from salient_lib.editing.carving import carve
+from salient_lib.editing.crops import Box, best_window, crop, largest_size
+from salient_lib.editing.cutouts import cutout, soft_mask
 from salient_lib.editing.masks import cut_energy, min_cut, min_cut_mask, threshold_mask
 
-__all__ = ["cut_energy", "min_cut", "min_cut_mask", "threshold_mask"]
+__all__ = [
+    "Box",
+    "best_window",
+    "carve",
+    "crop",
+    "cut_energy",
+    "cutout",
+    "largest_size",
+    "min_cut",
+    "min_cut_mask",
+    "soft_mask",
+    "threshold_mask",
+]

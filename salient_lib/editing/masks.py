@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from salient_lib.arrays import Floats, Mask
+from salient_lib.arrays import Floats, Mask, Pixels
 from salient_lib.color import srgb_to_lab
 from salient_lib.editing.cuts import best_mask, refine_border
 from salient_lib.errors import InputError
@@ -13,6 +13,7 @@ from salient_lib.images import WORKING_SIDE, ImageSource, read_image, resize_map
 from salient_lib.regions import geodesic_superpixels
 from salient_lib.scaling import adaptive_threshold, check_map
 
+SMOOTHNESS = 2.0
 PIXELS_PER_GROUP = 64
 
 
@@ -51,7 +52,7 @@ def threshold_mask(saliency: Floats, threshold: float | None = None) -> Mask:
 
 
 def cut_energy(
-    saliency: Floats, lab: Floats, smoothness: float = 2.0, threshold: float | None = None
+    saliency: Floats, lab: Floats, smoothness: float = SMOOTHNESS, threshold: float | None = None
 ) -> Energy:
     """Set up the cut: the map is the data term, and colour differences the smoothness term.
 
@@ -78,7 +79,7 @@ def min_cut(energy: Energy) -> Mask:
 def min_cut_mask(
     image: ImageSource,
     saliency: Floats,
-    smoothness: float = 2.0,
+    smoothness: float = SMOOTHNESS,
     *,
     threshold: float | None = None,
     exact: bool = False,
@@ -92,18 +93,28 @@ def min_cut_mask(
             side of 400. Zero gives the plain threshold; more removes specks, then thin parts.
         threshold: The saliency above which a pixel would rather be chosen; by default adaptive.
         exact: Cut the whole pixel grid. The default is many times faster: it cuts between small
-            superpixels, and then between the pixels near that border.
+            superpixels, and then between the pixels near that border. At a high smoothness it
+            gives up on a small object sooner.
     """
     photo = read_image(image)
+    small, mask = cut_at_working_size(photo, saliency, smoothness, threshold, exact)
+    return enlarge(mask.astype(np.float32), small, photo) > 0.5
+
+
+def cut_at_working_size(
+    photo: Pixels, saliency: Floats, smoothness: float, threshold: float | None, exact: bool
+) -> tuple[Pixels, Mask]:
+    """Return the shrunken photo and its mask; see `min_cut_mask`."""
     check_map(saliency, photo.shape[:2])
     small = to_working_size(photo)
     lab = srgb_to_lab(small)
     # Area grows faster than border, so a smaller picture needs a smaller price.
     price = smoothness * max(small.shape[:2]) / WORKING_SIDE
     energy = cut_energy(resize_map(saliency, small.shape[:2]), lab, price, threshold)
-    if exact or energy.gain.size < 100 * PIXELS_PER_GROUP:
+    # Below a quarter, one pixel can pay for its own border, and superpixels would hide that.
+    if exact or price < 0.25 or energy.gain.size < 100 * PIXELS_PER_GROUP:
         mask = min_cut(energy)
     else:
         groups = geodesic_superpixels(lab, energy.gain.size // PIXELS_PER_GROUP, 1)
         mask = refine_border(*energy, best_mask(*energy, groups))
-    return enlarge(mask.astype(np.float32), small, photo) > 0.5
+    return small, mask

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from salient_lib.errors import InputError, require_choice
 from salient_lib.evaluation.datasets import data_folder, load_dataset
 from salient_lib.evaluation.layouts import find_items
-from salient_lib.images import write_map
+from salient_lib.writing import write_map
 
 
 class Archive(NamedTuple):

@@ -4,12 +4,21 @@ import numpy as np
 
 from salient_lib.arrays import Floats
 from salient_lib.compiled import kernel
+from salient_lib.errors import InputError
+
+MAX_PAIRS = 2 * 10**10
+"""The most pairs that one call will sum: about a minute's work."""
 
 _PAIRS_PER_CALL = 10**8
 
 
 def exact_sums(channels: Floats, samples: Floats, readouts: Floats) -> Floats:
     """Sum (C, N) values at (D, N) samples under a unit Gaussian around each of (D, M) readouts."""
+    if samples.shape[1] * readouts.shape[1] > MAX_PAIRS:
+        raise InputError(
+            f"Exact sums over {samples.shape[1]:,} × {readouts.shape[1]:,} pairs would take too "
+            'long. Use backend="auto".'
+        )
     wide = [np.asarray(array, np.float64) for array in (channels, samples, readouts)]
     sums = np.zeros((len(channels), readouts.shape[1]))
     # Coming back to Python now and then lets Ctrl-C stop a long run.

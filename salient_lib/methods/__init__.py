@@ -12,6 +12,7 @@ from salient_lib.methods.method import Method
 from salient_lib.methods.parameters import Parameters
 
 METHODS: dict[str, Method] = {"sf": sf.METHOD, "rcg": rcg.METHOD, **BASELINES}
+DEFAULT_METHOD = "sf"
 
 
 def configure(method: str, preset: str, changes: Mapping[str, object]) -> Parameters:
@@ -22,7 +23,7 @@ def configure(method: str, preset: str, changes: Mapping[str, object]) -> Parame
 
 
 def stages(
-    image: ImageSource, method: str = "sf", preset: str = "default", **parameters: object
+    image: ImageSource, method: str = DEFAULT_METHOD, preset: str = "default", **parameters: object
 ) -> Any:
     """Run a method like `saliency`, and return every intermediate result in a frozen dataclass."""
     settings = configure(method, preset, parameters)
@@ -30,7 +31,7 @@ def stages(
 
 
 def saliency(
-    image: ImageSource, method: str = "sf", preset: str = "default", **parameters: object
+    image: ImageSource, method: str = DEFAULT_METHOD, preset: str = "default", **parameters: object
 ) -> Floats:
     """Score every pixel from 0 (background) to 1 (salient).
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from salient_lib.arrays import Pixels
 from salient_lib.color import srgb_to_lab
+from salient_lib.errors import InputError
 from salient_lib.methods.parameters import Parameters, between
 from salient_lib.regions import Elements, Superpixels, geodesic_superpixels, slic_superpixels
 
@@ -16,7 +17,7 @@ class RegionParameters(Parameters):
     """The settings that region-based methods share.
 
     Attributes:
-        n_elements: About how many superpixels to make; a tiny image gets one per pixel.
+        n_elements: About how many superpixels to make. The default adapts to a tiny image.
         superpixels: "geodesic" or "slic".
         iterations: Rounds of k-means for the superpixels.
         step_cost: What a geodesic step costs beyond its colour difference.
@@ -34,7 +35,10 @@ class RegionParameters(Parameters):
 def abstract(image: Pixels, p: RegionParameters) -> Elements:
     """Reduce an image to its elements: Perazzi et al. (2012), §4.1; Wu et al. (2016), Eq. 1."""
     lab = srgb_to_lab(image)
-    count = min(p.n_elements, image.shape[0] * image.shape[1])
+    count, pixels = p.n_elements, image.shape[0] * image.shape[1]
+    if count > pixels and count != type(p).n_elements:
+        raise InputError(f"Set n_elements to at most {pixels}, the number of pixels analysed.")
+    count = min(count, pixels)
     if p.superpixels == "slic":
         return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
     return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)

@@ -5,6 +5,7 @@ from salient_lib.teaching.plots import COLORS, lab_to_srgb, outline, show, table
 from salient_lib.teaching.samples import photo, scene
 from salient_lib.teaching.sliders import slider
 from salient_lib.teaching.stored import results
+from salient_lib.teaching.upload import photo_lab
 
 __all__ = [
     "COLORS",
@@ -12,6 +13,7 @@ __all__ = [
     "lab_to_srgb",
     "outline",
     "photo",
+    "photo_lab",
     "results",
     "scene",
     "show",

@@ -41,12 +41,7 @@ def slider(
     captions = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
 
     def frame(index: int, file_format: str) -> bytes:
-        with plt.ioff():
-            draw(values[index])
-            buffer = io.BytesIO()
-            plt.savefig(buffer, format=file_format, pil_kwargs={"quality": 85})
-            plt.close()
-        return buffer.getvalue()
+        return render(lambda: draw(values[index]), file_format)
 
     if building_site():
         frames = [frame(index, "webp") for index in range(len(values))]
@@ -55,6 +50,16 @@ def slider(
         display({"text/html": page, "image/jpeg": _base64(frame(first, "jpeg"))}, raw=True)
     else:
         display(_live_slider(lambda index: frame(index, "jpeg"), captions, label, first))
+
+
+def render(draw: Callable[[], object], file_format: str) -> bytes:
+    """Return the figure that `draw` makes as an image file, without showing it."""
+    with plt.ioff():
+        draw()
+        buffer = io.BytesIO()
+        plt.savefig(buffer, format=file_format, pil_kwargs={"quality": 85})
+        plt.close()
+    return buffer.getvalue()
 
 
 def _live_slider(

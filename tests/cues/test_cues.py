@@ -12,14 +12,14 @@ from salient_lib.teaching.samples import PHOTOS, photo
 
 @given(images(), st.floats(0.02, 5), st.booleans())
 def test_eq_2_equals_eq_1(image, sigma, normalize):
-    elements = sl.stages(image, "sf", n_elements=60).elements
+    elements = sl.stages(image, "sf", n_elements=min(60, image.size // 3)).elements
     truth = naive_uniqueness(elements, sigma, normalize)
     assert uniqueness(elements, sigma, normalize) == pytest.approx(truth, rel=1e-9, abs=1e-7)
 
 
 @given(images(), st.floats(1, 100))
 def test_eq_4_equals_eq_3(image, sigma):
-    elements = sl.stages(image, "sf", n_elements=60).elements
+    elements = sl.stages(image, "sf", n_elements=min(60, image.size // 3)).elements
     assert distribution(elements, sigma) == pytest.approx(
         naive_distribution(elements, sigma), abs=1e-11
     )

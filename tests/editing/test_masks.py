@@ -53,6 +53,11 @@ def test_the_cut_cleans_a_speckled_map(exact, radius, shape):
     assert np.mean(min_cut_mask(image, speckled * 1.0, exact=exact) != mask) < 0.003
 
 
+def test_no_smoothness_gives_the_plain_threshold(flower):
+    saliency = np.random.default_rng(0).integers(0, 2, flower.shape[:2]) * 1.0
+    assert np.array_equal(min_cut_mask(flower, saliency, 0), saliency > 0.5)
+
+
 def test_thresholds_include_their_own_level():
     saliency = np.array([0, 0, 0, 0.25, 0.5, 0.75])
     assert threshold_mask(saliency).sum() == 2 and threshold_mask(saliency, 0.25).sum() == 3

@@ -11,8 +11,8 @@ from strategies import seeds
 import salient_lib as sl
 from salient_lib import evaluation as ev
 from salient_lib.evaluation import weighted
-from salient_lib.images import write_map
 from salient_lib.teaching import scene
+from salient_lib.writing import write_map
 
 
 def random_scores(seed, count=30, protocol="mean-curves", noise=0.5):

@@ -51,3 +51,38 @@ def test_threads_agree(method, preset, flower):
     with ThreadPoolExecutor(3) as pool:
         maps = list(pool.map(lambda _: sl.saliency(flower, method, preset), range(3)))
     assert all(np.array_equal(maps[0], other) for other in maps)
+
+
+def wall(seed, level, shape=(300, 400)):
+    shading = np.linspace(0.95, 1.05, shape[1])[:, None] * np.multiply(level, (1, 0.97, 0.9))
+    return (
+        np.random.default_rng(seed).normal(shading, 10, (*shape, 3)).clip(0, 255).astype(np.uint8)
+    )
+
+
+@pytest.mark.parametrize("level", [50, 140, 225])
+@pytest.mark.parametrize("shape", [(300, 400), (96, 128)])
+def test_a_noisy_wall_gives_zeros(method, preset, level, shape):
+    assert sl.saliency(wall(0, level, shape), method, preset).any() == (method == "blob")
+
+
+@pytest.mark.parametrize(("y", "x"), [(120, 250), (189, 131)])
+def test_a_small_object_on_that_wall_is_found(method, preset, y, x, request):
+    blind_by_definition = {
+        ("gc", "default"): "Its palette drops the rarest 5% of colours.",
+        ("rcg", "printed"): "With no floor, Eq. 6 gives nothing to an object of one region.",
+    }
+    if reason := blind_by_definition.get((method, preset)):
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+    image = wall(1, 170)
+    dot = np.hypot(*np.ogrid[-y : 300 - y, -x : 400 - x]) < 8
+    image[dot] = 200, 30, 30
+    saliency = sl.saliency(image, method, preset)
+    assert saliency[dot].mean() > max(0.3, 1.5 * saliency.mean())
+
+
+def test_colour_under_transparent_pixels_has_no_effect(method, preset, flower):
+    alpha = np.where(np.arange(100) < 70, 255, 0).astype(np.uint8) * np.ones((67, 1), np.uint8)
+    one, other = np.dstack([flower[::4, ::4], alpha]), np.dstack([flower[::4, ::4], alpha])
+    other[alpha == 0, :3] = 0, 255, 0
+    assert np.array_equal(sl.saliency(one, method, preset), sl.saliency(other, method, preset))

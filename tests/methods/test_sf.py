@@ -76,3 +76,16 @@ def test_bad_parameters_name_the_fix(flower, options, fix):
 def test_accuracy_on_asd(benchmark_set):
     scores = evaluate(lambda image: sl.saliency(image, "sf"), benchmark_set("ASD"))
     assert scores.mae <= 0.133 and scores.max_f >= 0.850
+
+
+def test_a_step_edge_stays_within_two_pixels_at_12_megapixels():
+    photo = np.full((3000, 4000, 3), (60, 110, 70), np.uint8)
+    photo[1003:2004, 1507:2506] = 220, 70, 50
+    inside = sl.saliency(photo, "sf") > 0.3
+    assert np.flatnonzero(inside[1500])[[0, -1]] == pytest.approx([1507, 2505], abs=2)
+    assert np.flatnonzero(inside[:, 2000])[[0, -1]] == pytest.approx([1003, 2003], abs=2)
+
+
+def test_more_elements_than_pixels_are_refused():
+    with pytest.raises(sl.InputError, match="at most 100"):
+        sl.saliency(np.zeros((10, 10)), "sf", n_elements=101)

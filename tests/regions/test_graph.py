@@ -11,7 +11,7 @@ from salient_lib.regions import regularize
 
 @given(images())
 def test_edges_are_the_pairs_that_share_a_side(image):
-    elements = sl.stages(image, "sf", n_elements=30).elements
+    elements = sl.stages(image, "sf", n_elements=min(30, image.size // 3)).elements
     labels = elements.labels
     sides = [*zip(labels[1:].flat, labels[:-1].flat, strict=True)]
     sides += zip(labels[:, 1:].flat, labels[:, :-1].flat, strict=True)

@@ -1,0 +1,49 @@
+"""The options that commands share, and how they report bad input."""
+
+import json
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated
+
+import typer
+
+from salient_lib.errors import InputError
+
+Preset = Annotated[str, typer.Option(help="default, or printed for the paper's constants.")]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a parameter. May be repeated."),
+]
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Turn bad input into one line on standard error and exit status 2."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"Note: {message}", file=sys.stderr
+            )
+            yield
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise typer.Exit(2) from error
+
+
+def parse_changes(changes: list[str]) -> dict[str, object]:
+    parameters: dict[str, object] = {}
+    for change in changes:
+        name, equals, text = (part.strip() for part in change.partition("="))
+        if not equals:
+            raise InputError(f"Write --set NAME=VALUE, such as --set k=6, not --set {change}.")
+        parameters[name] = _parse_value(text)
+    return parameters
+
+
+def _parse_value(text: str) -> object:
+    for parse in (int, float, json.loads):
+        with suppress(ValueError):
+            return parse(text.lower())
+    return text

@@ -1,0 +1,129 @@
+"""`salient map`, `cutout` and `crop`: one output file for each photo."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from salient_lib.cli.options import Changes, Preset, parse_changes, refusals
+from salient_lib.errors import InputError
+
+if TYPE_CHECKING:
+    from salient_lib.arrays import Floats
+
+Number = TypeVar("Number", int, float)
+
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Photos, or folders of them.")
+]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace outputs that exist.")]
+MethodName = Annotated[
+    str | None, typer.Option("--method", metavar="M", help="A saliency method, such as sf or rcg.")
+]
+
+
+def map_command(
+    inputs: Inputs,
+    output: Output,
+    method: MethodName = None,
+    preset: Preset = "default",
+    changes: Changes = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write each photo's saliency map to DIR/<stem>.png."""
+    from salient_lib.cli.batch import plan, process
+    from salient_lib.writing import write_map
+
+    with refusals():
+        detect = _detector(method, preset, changes)
+        process(plan(inputs, output, overwrite), lambda source, to: write_map(to, detect(source)))
+
+
+def cutout_command(
+    inputs: Inputs,
+    output: Output,
+    background: Annotated[
+        str | None,
+        typer.Option(metavar="COLOUR_OR_FILE", help="Such as white, '#336699' or a photo."),
+    ] = None,
+    method: MethodName = None,
+    preset: Preset = "default",
+    changes: Changes = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write each photo's subject to DIR/<stem>.png, as RGBA."""
+    from salient_lib.cli.batch import plan, process
+    from salient_lib.editing.cutouts import cutout, read_background
+
+    with refusals():
+        edit = partial(cutout, background=read_background(background) if background else None)
+        also_read = [Path(background)] if background and Path(background).is_file() else []
+        job = _editor(edit, _detector(method, preset, changes))
+        process(plan(inputs, output, overwrite, also_read=also_read), job)
+
+
+def crop_command(
+    inputs: Inputs,
+    output: Output,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The window, in pixels.")] = None,
+    aspect: Annotated[
+        str | None, typer.Option(metavar="W:H", help="The largest window of a shape.")
+    ] = None,
+    thumbnail: Annotated[
+        bool, typer.Option("--thumbnail", help="Take the largest window, and shrink it to --size.")
+    ] = False,
+    method: MethodName = None,
+    preset: Preset = "default",
+    changes: Changes = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write each photo's most salient window to DIR/<stem>.jpg, or .png if it was no JPEG."""
+    from salient_lib.cli.batch import plan, process
+    from salient_lib.editing.crops import check_aspect, check_size, crop
+
+    with refusals():
+        if size and not aspect:
+            pixels = _pair(size, int, "--size 800x600")
+            check_size(pixels)
+            edit = partial(crop, size=pixels, thumbnail=thumbnail)
+        elif aspect and not (size or thumbnail):
+            shape = _pair(aspect, float, "--aspect 16:9")
+            check_aspect(shape)
+            edit = partial(crop, aspect=shape)
+        else:
+            raise InputError("Give either --size WxH (which --thumbnail needs) or --aspect W:H.")
+        job = _editor(edit, _detector(method, preset, changes))
+        process(plan(inputs, output, overwrite, keep_jpeg=True), job)
+
+
+def _detector(
+    method: str | None, preset: str, changes: list[str] | None
+) -> "Callable[[Any], Floats]":
+    from salient_lib.methods import DEFAULT_METHOD, configure, saliency
+
+    name, parameters = method or DEFAULT_METHOD, parse_changes(changes or [])
+    configure(name, preset, parameters)
+    return lambda image: saliency(image, name, preset, **parameters)
+
+
+def _editor(edit: Callable[..., Any], detect: Callable[..., Any]) -> Callable[[Path, Path], None]:
+    from salient_lib.images import read_original
+    from salient_lib.writing import write_image
+
+    def job(source: Path, target: Path) -> None:
+        original = read_original(source)
+        write_image(target, edit(original, detect(original)))
+
+    return job
+
+
+def _pair(text: str, number: type[Number], example: str) -> tuple[Number, Number]:
+    try:
+        first, second = map(number, re.split("[xX×:/]", text))
+    except ValueError as error:
+        raise InputError(f"Cannot read {text!r} as two numbers. Write {example}.") from error
+    return first, second

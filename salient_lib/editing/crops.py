@@ -1,0 +1,143 @@
+"""Crop a photo to the window that keeps the most saliency."""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from salient_lib.arrays import Floats
+from salient_lib.compiled import kernel
+from salient_lib.editing.source import photo_and_map
+from salient_lib.errors import InputError
+from salient_lib.images import MAX_PIXELS, ImageSource
+from salient_lib.scaling import check_map
+
+SLACK = 0.01
+"""The share of the best window's saliency that we give up, at most, to centre the subject."""
+
+
+class Box(NamedTuple):
+    """A window, in Pillow's order. It holds `image[top:bottom, left:right]`."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+def largest_size(shape: tuple[int, ...], aspect: tuple[float, float]) -> tuple[int, int]:
+    """Return the (width, height) of the largest window of an aspect in an (H, W) picture.
+
+    >>> largest_size((300, 400), (9, 16))
+    (169, 300)
+    """
+    check_aspect(aspect)
+    scale = min(shape[1] / aspect[0], shape[0] / aspect[1])
+    return max(1, round(aspect[0] * scale)), max(1, round(aspect[1] * scale))
+
+
+def best_window(saliency: Floats, size: tuple[int, int], slack: float = SLACK) -> Box:
+    """Place a window of `size` (width, height) on a map, having summed every possible placing.
+
+    Many windows hold the whole subject, and the best of them may touch it. So among those within
+    `slack` of the best sum, we take the one centred nearest the subject. With no slack the sum is
+    the greatest there is. A blank map gets the central window.
+    """
+    check_map(saliency)
+    check_size(size)
+    width, height = map(int, size)
+    if (
+        saliency.ndim != 2
+        or width > saliency.shape[1]
+        or height > len(saliency)
+        or not 0 <= slack <= 1
+    ):
+        raise InputError(
+            f"Pass a window that fits in the map, {saliency.shape}, and a slack in 0..1."
+        )
+    saliency = np.ascontiguousarray(saliency, np.float32)
+    best, left, top = _search(saliency, width, height, np.inf, 0.0, 0.0)
+    x, y = (saliency.shape[1] - width) / 2, (len(saliency) - height) / 2
+    if best > 0:
+        # Squaring lets the subject, and not the haze around it, decide where the middle is.
+        window = saliency[top : top + height, left : left + width]
+        x, y = (
+            start + np.average(np.arange(len(mass)) + 0.5, weights=mass + 1e-30) - len(mass) / 2
+            for start, mass in (
+                (left, np.einsum("yx,yx->x", window, window)),
+                (top, np.einsum("yx,yx->y", window, window)),
+            )
+        )
+    _, left, top = _search(saliency, width, height, best * (1 - slack - 1e-9), float(x), float(y))
+    return Box(left, top, left + width, top + height)
+
+
+def crop(
+    image: ImageSource,
+    saliency: Floats | None = None,
+    *,
+    size: tuple[int, int] | None = None,
+    aspect: tuple[float, float] | None = None,
+    thumbnail: bool = False,
+) -> Image.Image:
+    """Return the most salient part of a photo, in the photo's own colour space.
+
+    Args:
+        image: A path, a PIL image or an array.
+        saliency: Its map; by default that of `saliency(image)`.
+        size: The result's (width, height). If a window of that size does not fit, the largest of
+            that shape is taken and resized.
+        aspect: In place of `size`, a shape such as (16, 9), of which the largest window is taken.
+        thumbnail: Take the largest window of `size`'s shape even if `size` fits, and resize it.
+    """
+    shape = size or aspect
+    if shape is None or (size and aspect):
+        raise InputError("Give either a size or an aspect.")
+    if size:
+        check_size(size)
+    original, _, saliency = photo_and_map(image, saliency)
+    window = largest_size(saliency.shape, shape)
+    if size and not thumbnail and size[0] <= original.width and size[1] <= original.height:
+        window = size
+    part = original.crop(best_window(saliency, window))
+    return part.resize(size or window, Image.Resampling.LANCZOS)
+
+
+def check_size(size: tuple[int, int]) -> None:
+    whole = len(size) == 2 and all(isinstance(side, Integral) and side > 0 for side in size)
+    if not whole or int(size[0]) * int(size[1]) > MAX_PIXELS:
+        raise InputError(
+            f"Give a width and height in whole pixels, up to {MAX_PIXELS // 10**6} MP, not {size}."
+        )
+
+
+def check_aspect(aspect: tuple[float, float]) -> None:
+    if len(aspect) != 2 or not all(1e-9 < side < 1e9 for side in aspect):
+        raise InputError(f"Give the aspect as two positive numbers, such as 16:9, not {aspect}.")
+
+
+@kernel
+def _search(
+    saliency: Floats, width: int, height: int, enough: float, x: float, y: float
+) -> tuple[float, int, int]:
+    """Return the sum, left and top of the window nearest (x, y) whose sum is `enough`.
+
+    If there is none, return those of the best. Running sums make each window cost two additions.
+    """
+    columns = np.zeros(saliency.shape[1])
+    best, best_left, best_top, nearest = -1.0, 0, 0, np.inf
+    for bottom in range(len(saliency)):
+        top = bottom + 1 - height
+        columns += saliency[bottom]
+        if top < 0:
+            continue
+        total = columns[: width - 1].sum()
+        for left in range(len(columns) - width + 1):
+            total += columns[left + width - 1]
+            distance = (left - x) ** 2 + (top - y) ** 2 if total >= enough else np.inf
+            if distance < nearest or (nearest == np.inf and total > best):
+                best, best_left, best_top, nearest = total, left, top, distance
+            total -= columns[left]
+        columns -= saliency[top]
+    return best, best_left, best_top

@@ -1,0 +1,85 @@
+"""Cut the salient object out of its photo."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageChops, ImageCms, ImageColor, ImageOps
+
+from salient_lib.arrays import Floats
+from salient_lib.editing.masks import SMOOTHNESS, cut_at_working_size
+from salient_lib.editing.source import photo_and_map
+from salient_lib.errors import InputError
+from salient_lib.filters import guided_filter
+from salient_lib.images import ImageSource, read_image, to_levels
+
+Background = ImageSource | tuple[int, int, int]
+
+HAZE = 0.1
+"""Coverage within this much of 0 or 1 is the filter's own blur, and is rounded off."""
+
+
+def soft_mask(image: ImageSource, saliency: Floats, smoothness: float = SMOOTHNESS) -> Floats:
+    """Return how much of each pixel is object, from 0 to 1.
+
+    This is the min-cut mask, with a border that follows the photo's edges and is as soft as they.
+    """
+    photo = read_image(image)
+    small, mask = cut_at_working_size(photo, saliency, smoothness, None, False)
+    alpha = guided_filter(
+        mask.astype(np.float32), small, max(1, max(mask.shape) // 80), 1e-4, at=photo
+    )
+    alpha -= HAZE
+    alpha /= 1 - 2 * HAZE
+    return alpha.clip(0, 1, out=alpha)
+
+
+def cutout(
+    image: ImageSource, saliency: Floats | None = None, *, background: Background | None = None
+) -> Image.Image:
+    """Return the salient object as RGBA, at full size and in the photo's own colour space.
+
+    Args:
+        image: A path, a PIL image or an array.
+        saliency: Its map; by default that of `saliency(image)`.
+        background: A colour, such as "white", "#336699" or (51, 102, 153), or a picture to fill
+            the frame. By default the background is transparent, with its colours erased.
+
+    Raises:
+        InputError: Nothing stands out.
+    """
+    original, photo, saliency = photo_and_map(image, saliency)
+    alpha = Image.fromarray(to_levels(soft_mask(photo, saliency)))
+    if original.mode == "RGBA":
+        alpha = ImageChops.multiply(alpha, original.getchannel("A"))
+    if alpha.getbbox() is None:
+        raise InputError("Nothing stands out in this photo. Try one with a distinct subject.")
+    if background is None:
+        original.putalpha(alpha)
+        # Otherwise anyone could bring the background back by dropping the alpha channel.
+        original.paste((0, 0, 0, 0), mask=alpha.point(lambda level: 255 * (level == 0)))
+        return original
+    backdrop = ImageOps.fit(read_background(background), original.size)
+    if profile := original.info.get("icc_profile"):
+        to_own = ImageCms.buildTransform(
+            ImageCms.createProfile("sRGB"), io.BytesIO(profile), "RGB", "RGB"
+        )
+        backdrop = to_own.apply(backdrop)
+    backdrop.paste(original.convert("RGB"), mask=alpha)
+    backdrop.info = original.info
+    return backdrop.convert("RGBA")
+
+
+def read_background(background: Background) -> Image.Image:
+    """Turn a colour or a picture into an sRGB picture."""
+    if isinstance(background, tuple) or (
+        isinstance(background, str) and not Path(background).is_file()
+    ):
+        try:
+            color = ImageColor.getrgb(background) if isinstance(background, str) else background
+            return Image.frombytes("RGB", (1, 1), bytes(color[:3]))
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{background!r} is neither a colour nor a file. Try white, #336699 or a photo."
+            ) from error
+    return Image.fromarray(read_image(background))
