@@ -122,7 +122,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], digits: int =
 
     def line(tag: str, cells: Sequence[object]) -> str:
         texts = (f"{c:.{digits}f}" if isinstance(c, float | np.floating) else str(c) for c in cells)
-        return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts) + "</tr>"
+        # Sentences read better flush left, and figures flush right.
+        marked = ((' class="text"' * (len(text) > 30), html.escape(text)) for text in texts)
+        return "<tr>" + "".join(f"<{tag}{kind}>{text}</{tag}>" for kind, text in marked) + "</tr>"
 
     body = "".join(line("td", row) for row in rows)
     return HTML(
