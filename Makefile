@@ -22,7 +22,7 @@ lab: book
 
 results: peers
 	$(BIN)/python -m tools.results $(RUNS)
-	$(if $(RUNS),,$(BIN)/python -m tools.uses)
+	$(if $(RUNS),,$(BIN)/python -m tools.uses && $(BIN)/python -m tools.ablation)
 
 # Peers live apart from our dependencies: one is GPL, and another pins old versions.
 peers: .venv/peers/.installed

@@ -24,6 +24,9 @@ from salient_lib.images import to_levels
 # Krähenbühl's C++ Saliency Filters, in runs of the yardstick at 400×300 on the same machine.
 CPP_SF = 1.10
 CPP_SF_12_MP = 7200 / 57
+# The same for a C++ implementation of graph-based manifold ranking.
+CPP_GMR = 0.78
+CPP_GMR_12_MP = 7000 / 57
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,14 @@ def region_contrast(photos: Sequence[Pixels]) -> Iterator[Row]:
         cv2.setNumThreads(1)
         opencv = partial(cv2.ximgproc.l0Smooth, dst=None, lambda_=0.02, kappa=2)
         yield versus("L0 smoothing, 400×300", l0_smooth, "OpenCV", opencv, photos[:8], 5)
+
+
+def fused(photos: Sequence[Pixels]) -> Iterator[Row]:
+    ours, yard = median_ms([partial(sl.saliency, method="fused"), yardstick], photos)
+    yield Row("fused, 400×300", ours, "C++ GMR", CPP_GMR * yard, 2)
+    large = large_photo()
+    ours, yard = median_ms([lambda _: sl.saliency(large, "fused"), yardstick], photos[:5], 1)
+    yield Row("fused, 12 MP", ours, "C++ GMR", CPP_GMR_12_MP * yard)
 
 
 def measures(photos: Sequence[Pixels]) -> Iterator[Row]:
@@ -141,4 +152,4 @@ def uses(photos: Sequence[Pixels]) -> Iterator[Row]:
         )
 
 
-SUITES = (saliency_filters, region_contrast, measures, uses)
+SUITES = (saliency_filters, region_contrast, fused, measures, uses)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from salient_lib.arrays import Floats, Mask
+from salient_lib.compiled import kernel
 from salient_lib.errors import InputError
 
 MAX_GAIN = 255.0
@@ -47,18 +48,29 @@ def brighten(saliency: Floats, min_mean: float = 0.1) -> Floats:
     [0.0, 0.2, 0.4, 1.0]
     """
     gain, wanted = 1.0, min_mean * saliency.size
-    total = float(saliency.sum())
+    flat = np.ravel(saliency)
+    total = _at_or_above(flat, flat.dtype.type(0))[1]
     if total >= wanted:
         return saliency
     # The clipped sum is concave in the gain, so Newton's steps rise to the answer from below.
     while gain < MAX_GAIN:
-        clipped = saliency[saliency >= 1 / gain]
-        shortfall, slope = wanted - clipped.size, total - float(clipped.sum())
+        count, clipped = _at_or_above(flat, flat.dtype.type(1 / gain))
+        shortfall, slope = wanted - count, total - clipped
         previous, gain = gain, min(shortfall / slope, MAX_GAIN) if slope > 0 else gain
         if gain <= previous * (1 + 1e-4):
             break
     brighter: Floats = saliency * max(gain, 1.0)
     return np.minimum(brighter, 1, out=brighter)
+
+
+@kernel
+def _at_or_above(values: Floats, level: np.floating) -> tuple[int, float]:
+    """Count and sum the values at or above a level, in one pass and with no copy."""
+    count, total = 0, 0.0
+    for i in range(len(values)):
+        count += values[i] >= level
+        total += values[i] if values[i] >= level else 0.0
+    return count, total
 
 
 def adaptive_threshold(saliency: Floats) -> float:

@@ -18,9 +18,10 @@ RECALLS = np.arange(1, 20) / 20
 PAIRS = [
     *(("sf", name) for name in PERAZZI_RIVALS),
     *(("sf", name) for name in DETAILED if name.startswith("sf ")),
-    *(("rcg", name) for name in (*METHODS, *THIRD_PARTY) if name != "rcg"),
+    *(("rcg", name) for name in (*METHODS, *THIRD_PARTY) if name not in ("rcg", "fused")),
     *(("rcg", name) for name in DETAILED if name.startswith("rcg ")),
     *(("rcg integrated", f"rcg {cue}") for cue in ("compactness", "distinctness")),
+    *(("fused", name) for name in ("rbd", "mc", "DRFI")),
     ("sf distribution", "sf uniqueness"),
     ("sf uniqueness", "rc"),
     ("sf distribution", "rc"),

@@ -13,6 +13,7 @@ from salient_lib.methods import METHODS
 STYLES: dict[str, tuple[str, str]] = {
     "sf": ("#0072B2", "-"),
     "rcg": ("#D55E00", "-"),
+    "fused": ("#000000", "-"),
     # Global colour contrast.
     "ft": ("#44AA99", ":"),
     "lc": ("#999933", "-."),

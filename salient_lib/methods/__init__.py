@@ -6,13 +6,18 @@ from typing import Any
 from salient_lib.arrays import Floats
 from salient_lib.errors import require_choice
 from salient_lib.images import ImageSource, read_image
-from salient_lib.methods import rcg, sf
+from salient_lib.methods import fused, rcg, sf
 from salient_lib.methods.baselines import BASELINES
 from salient_lib.methods.method import Method
 from salient_lib.methods.parameters import Parameters
 
-METHODS: dict[str, Method] = {"sf": sf.METHOD, "rcg": rcg.METHOD, **BASELINES}
-DEFAULT_METHOD = "sf"
+METHODS: dict[str, Method] = {
+    "sf": sf.METHOD,
+    "rcg": rcg.METHOD,
+    "fused": fused.METHOD,
+    **BASELINES,
+}
+DEFAULT_METHOD = "fused"
 
 
 def configure(method: str, preset: str, changes: Mapping[str, object]) -> Parameters:

@@ -32,13 +32,18 @@ class RegionParameters(Parameters):
     min_contrast: float = between(0, 1000, default=MIN_CONTRAST)
 
 
+def element_count(wanted: int, default: int, image: Pixels) -> int:
+    """Fit the default to a tiny image, but refuse a request for more elements than pixels."""
+    pixels = image.size // 3
+    if wanted > pixels and wanted != default:
+        raise InputError(f"Set n_elements to at most {pixels}, the number of pixels analysed.")
+    return min(wanted, pixels)
+
+
 def abstract(image: Pixels, p: RegionParameters) -> Elements:
     """Reduce an image to its elements: Perazzi et al. (2012), §4.1; Wu et al. (2016), Eq. 1."""
     lab = srgb_to_lab(image)
-    count, pixels = p.n_elements, image.shape[0] * image.shape[1]
-    if count > pixels and count != type(p).n_elements:
-        raise InputError(f"Set n_elements to at most {pixels}, the number of pixels analysed.")
-    count = min(count, pixels)
+    count = element_count(p.n_elements, type(p).n_elements, image)
     if p.superpixels == "slic":
         return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
     return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)

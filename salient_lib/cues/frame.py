@@ -1,0 +1,84 @@
+"""Cues from an element's relation to the picture's frame, in any space of appearances."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Mask
+from salient_lib.filters import gaussian_filter
+from salient_lib.regions import Elements, regularize
+
+
+def sides(elements: Elements) -> Mask:
+    """Mark the elements that touch the top, the left, the right and the bottom: shape (4, N)."""
+    labels, touching = elements.labels, np.zeros((4, len(elements)), bool)
+    for side, line in zip(
+        touching, (labels[0], labels[:, 0], labels[:, -1], labels[-1]), strict=True
+    ):
+        side[line] = True
+    return touching
+
+
+def layout(place: Floats, appearance: Floats, sigma: float) -> tuple[Floats, Floats, Floats]:
+    """Describe where the elements that look like each element lie, in a unit square of `place`.
+
+    Return their mean distance from the centre, and their standard deviations across and down.
+    This is Perazzi's Eq. 4 with one more moment, and its two axes kept apart.
+    """
+    offset = place - 0.5
+    moments = np.column_stack([np.linalg.norm(offset, axis=1), offset, offset**2])
+    blur = gaussian_filter(moments, appearance / sigma)
+    across, down = np.sqrt(blur[:, 3:] - blur[:, 1:3] ** 2 + 1e-3).T
+    return blur[:, 0], across, down
+
+
+def border_contrast(appearance: Floats, touching: Mask, floor: float = 9.0) -> Floats:
+    """Rate each element's Mahalanobis distance from the sides, leaving out the furthest side.
+
+    `floor` is added to each side's variances, since a clear sky has hardly any.
+    """
+    distances = []
+    for side in touching:
+        offset = appearance - appearance[side].mean(axis=0)
+        covariance = offset[side].T @ offset[side] / side.sum() + floor * np.eye(offset.shape[1])
+        distances.append(
+            _to_peak(np.sqrt(np.sum(offset @ np.linalg.inv(covariance) * offset, axis=1)))
+        )
+    return _to_peak(np.sum(distances, axis=0) - np.max(distances, axis=0))
+
+
+def depth(elements: Elements, gaps: Floats, outside: Mask) -> Floats:
+    """Rate the least total change on a path from each element to one of those `outside`.
+
+    `gaps` has the change across each of `elements.edges`. A typical element's smallest gap is
+    taken off every step, so that texture does not add up. The result is a root, with a peak of 1.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    smallest = np.full(len(elements), np.max(gaps, initial=0))
+    np.minimum.at(smallest, elements.edges.T.ravel(), np.tile(gaps, 2))
+    starts = np.searchsorted(elements.edges[:, 0], np.arange(len(elements) + 1))
+    steps = (
+        np.maximum(gaps - smallest.mean(), 0),
+        elements.edges[:, 1].astype(np.int32),
+        starts.astype(np.int32),
+    )
+    graph = csr_array(steps, (len(elements),) * 2)
+    return np.sqrt(_to_peak(dijkstra(graph, False, np.flatnonzero(outside), min_only=True)))
+
+
+def escape_time(elements: Elements, gaps: Floats, outside: Mask, falloff: float = 10.0) -> Floats:
+    """Rate how long a random walk, shy of large `gaps`, takes to leave through those `outside`.
+
+    This is the idea of the absorbing Markov chain. Its linear system has the form of Wu's Eq. 14.
+    """
+    weights = np.exp(-falloff * _to_peak(gaps))
+    degree = np.bincount(elements.edges.ravel(), np.repeat(weights, 2), len(elements)) + 1e-3
+    leaving = degree * outside + 1e-9
+    times = regularize(degree / leaving, elements.edges, weights, 0.5, leaving)
+    # A few sealed-off elements would otherwise dwarf the object.
+    return _to_peak(np.minimum(times, np.sort(times)[len(times) * 97 // 100]))
+
+
+def _to_peak(values: Floats) -> Floats:
+    scaled: Floats = values / (np.max(values, initial=0) + 1e-6)
+    return scaled

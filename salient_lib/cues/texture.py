@@ -1,0 +1,26 @@
+"""Texture: how lightness changes from pixel to pixel."""
+
+import numpy as np
+
+from salient_lib.arrays import Floats
+from salient_lib.filters.guided import box_mean
+from salient_lib.regions import Elements
+
+FLOOR = 0.7
+"""Changes of lightness below this are noise, and their logarithms should not count."""
+
+
+def texture_planes(lab: Floats) -> Floats:
+    """Return each pixel's change of lightness across, downwards, and from its 3×3 mean."""
+    light = np.ascontiguousarray(lab[..., 0], np.float32)
+    across, down = (
+        np.diff(light, axis=1, append=light[:, -1:]),
+        np.diff(light, axis=0, append=light[-1:]),
+    )
+    return np.moveaxis(np.abs([across, down, light - box_mean(light[None], 1)[0]]), 0, -1)
+
+
+def texture(elements: Elements, planes: Floats) -> tuple[Floats, Floats]:
+    """Return each element's detail, and how far upright edges outweigh level ones, in logs."""
+    across, down, detail = np.log(elements.mean(planes) + FLOOR).T
+    return detail, across - down

@@ -1,0 +1,258 @@
+"""Our own method: the book's cues at several scales, added up, smoothed and sharpened."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from salient_lib.arrays import Floats, Pixels
+from salient_lib.color import srgb_to_lab
+from salient_lib.cues import peak_contrast
+from salient_lib.cues.frame import border_contrast, depth, escape_time, layout, sides
+from salient_lib.cues.texture import texture, texture_planes
+from salient_lib.filters import gaussian_filter, guided_filter
+from salient_lib.images import to_working_size
+from salient_lib.methods.abstraction import MIN_CONTRAST, element_count
+from salient_lib.methods.method import Method
+from salient_lib.methods.parameters import Parameters, between
+from salient_lib.regions import Elements, geodesic_superpixels, regularize
+from salient_lib.scaling import stretch
+
+SIDE = 200
+"""The long side, in pixels, at which the photo is analysed."""
+
+EDGE_SIGMA = 7.0
+"""The gap in appearance across which the graph's weights fade."""
+
+EDGE_FLOOR = 0.003
+"""The least weight, which draws a stray element to its surroundings whatever its colour."""
+
+DETAIL_REACH = 0.1
+"""The share of each side over which detail is averaged."""
+
+CUES = (
+    "off_centre",
+    "off_centre_wide",
+    "spread_across",
+    "spread_down",
+    "depth",
+    "escape_time",
+    "border_contrast",
+    "detail",
+    "upright",
+    "green",
+    "light",
+)
+
+
+def _weight(default: float) -> float:
+    weight: float = between(-100, 100, default=default)
+    return weight
+
+
+@dataclass(frozen=True)
+class FusedParameters(Parameters):
+    """The settings of the fused method. `python -m tools.fit_fused` fits its weights.
+
+    Attributes:
+        n_elements: About how many superpixels the finest scale has.
+        scales: How many scales to average. Each has 60% of the elements of the one before.
+        min_contrast: If no element is this far from the mean colour, the map is zero.
+        lightness: The weight of L in an element's appearance, against a and b.
+        texture: The weight of its detail there.
+        sigma: The distance in appearance within which elements count as the same.
+        sigma_wide: The distance within which they count as similar.
+        strength: Lambda in the graph regularisation. Zero turns it off.
+        radius: The guided filter's radius, in pixels at a long side of 200.
+        steepness: The slope of the closing sigmoid.
+        midpoint: The score that it sends to one half, when the best score is 1.
+        bias: The log-odds before any cue. It and each `w_<cue>` make the first guess.
+        second_bias: The log-odds before the second guess adds those of the smoothed first
+            (`w_smooth`), and of its means over the same and similar appearances (`w_same`,
+            `w_similar`).
+    """
+
+    n_elements: int = between(1, 4000, default=450)
+    scales: int = between(1, 8, default=3)
+    min_contrast: float = between(0, 1000, default=MIN_CONTRAST)
+    lightness: float = between(0, 100, default=0.6)
+    texture: float = between(0, 100, default=8.0)
+    sigma: float = between(0.01, 1000, default=4.5)
+    sigma_wide: float = between(0.01, 1000, default=11.0)
+    strength: float = between(0, 1000, default=2.0)
+    radius: int = between(1, 200, default=5)
+    steepness: float = between(0.1, 50, default=14.0)
+    midpoint: float = between(0, 1, default=0.45)
+
+    bias: float = _weight(2.89)
+    w_off_centre: float = _weight(-8.82)
+    w_off_centre_wide: float = _weight(-6.07)
+    w_spread_across: float = _weight(-9.39)
+    w_spread_down: float = _weight(7.13)
+    w_depth: float = _weight(2.25)
+    w_escape_time: float = _weight(1.94)
+    w_border_contrast: float = _weight(1.28)
+    w_detail: float = _weight(0.59)
+    w_upright: float = _weight(0.41)
+    w_green: float = _weight(-1.46)
+    w_light: float = _weight(-0.4)
+    second_bias: float = _weight(0.13)
+    w_smooth: float = _weight(1.15)
+    w_same: float = _weight(0.44)
+    w_similar: float = _weight(-0.39)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The photo at one number of elements.
+
+    Attributes:
+        elements: Its superpixels.
+        appearance: Their weighted L, a, b and detail, shape (N, 4).
+        gaps: The distance in appearance across each of `elements.edges`.
+        cues: Each of `CUES`, for each element.
+    """
+
+    elements: Elements
+    appearance: Floats
+    gaps: Floats
+    cues: dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """Each element's chance of being object, at one scale.
+
+    Attributes:
+        first: From the weighted sum of the cues.
+        smooth: The first, after graph regularisation.
+        same: The mean of the first over the elements that look the same.
+        similar: Its mean over those that look similar.
+        second: From the weighted sum of the last three's log-odds.
+    """
+
+    first: Floats
+    smooth: Floats
+    same: Floats
+    similar: Floats
+    second: Floats
+
+
+@dataclass(frozen=True)
+class FusedStages:
+    """Everything that the fused method computes, in order.
+
+    Attributes:
+        parameters: The settings used.
+        image: The photo at the size at which it is analysed.
+        scales: The elements and cues at each scale, finest first.
+        guesses: The scores at each scale.
+        averaged: The mean of the second guesses, for each pixel of `image`.
+        saliency: The final map at full size, after the guided filter and the sigmoid.
+    """
+
+    parameters: FusedParameters
+    image: Pixels
+    scales: tuple[Scale, ...]
+    guesses: tuple[Guesses, ...]
+    averaged: Floats
+    saliency: Floats
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """Turn log-odds into a chance from 0 to 1."""
+    chance: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -60, 60)))
+    return chance
+
+
+def logit(chance: Floats) -> Floats:
+    """Turn a chance into log-odds, never surer than 99 to 1."""
+    chance = np.clip(chance, 0.01, 0.99)
+    return np.log(chance / (1 - chance))
+
+
+def describe(image: Pixels, p: FusedParameters) -> tuple[Scale, ...]:
+    """Divide an image at each scale, and compute every cue."""
+    lab = srgb_to_lab(image)
+    planes, finest = texture_planes(lab), element_count(p.n_elements, type(p).n_elements, image)
+    counts = (max(1, round(finest * 0.6**step)) for step in range(p.scales))
+    return tuple(
+        _scale(Elements.from_labels(geodesic_superpixels(lab, n), lab), planes, p) for n in counts
+    )
+
+
+def _scale(elements: Elements, planes: Floats, p: FusedParameters) -> Scale:
+    detail, upright = texture(elements, planes)
+    appearance = np.column_stack([elements.lab * [p.lightness, 1, 1], p.texture * detail])
+    gaps = np.linalg.norm(
+        appearance[elements.edges[:, 0]] - appearance[elements.edges[:, 1]], axis=1
+    )
+    place = elements.position * max(elements.labels.shape) / elements.labels.shape[::-1]
+    top, left, right, bottom = touching = sides(elements)
+    off_centre_wide, across, down = layout(place, appearance, p.sigma_wide)
+    light, a, _ = elements.lab.T
+    cues = {
+        "off_centre": layout(place, appearance, p.sigma)[0],
+        "off_centre_wide": off_centre_wide,
+        "spread_across": across,
+        "spread_down": down,
+        # Objects often stand on the bottom of the frame, so no path may end there.
+        "depth": depth(elements, gaps, top | left | right),
+        "escape_time": escape_time(elements, gaps, top | left | right | bottom),
+        "border_contrast": border_contrast(appearance, touching),
+        "detail": gaussian_filter(detail - detail.mean(), place / DETAIL_REACH, backend="auto"),
+        "upright": upright,
+        "green": np.clip(-a / 20, 0, 1),
+        "light": (light - light.mean()) / 50,
+    }
+    return Scale(elements, appearance, gaps, cues)
+
+
+def guess(scale: Scale, p: FusedParameters) -> Guesses:
+    """Weigh the cues, then let neighbours and look-alikes correct the result."""
+    first = sigmoid(
+        p.bias + np.sum([getattr(p, f"w_{cue}") * scale.cues[cue] for cue in CUES], axis=0)
+    )
+    weights = np.exp(-(scale.gaps**2) / (2 * EDGE_SIGMA**2)) + EDGE_FLOOR
+    smooth = regularize(first, scale.elements.edges, weights, p.strength)
+    same, similar = (gaussian_filter(first, scale.appearance / s) for s in (p.sigma, p.sigma_wide))
+    second = (
+        p.second_bias
+        + p.w_smooth * logit(smooth)
+        + p.w_same * logit(same)
+        + p.w_similar * logit(similar)
+    )
+    return Guesses(first, smooth, same, similar, sigmoid(second))
+
+
+def finish(averaged: Floats, image: Pixels, photo: Pixels, p: FusedParameters) -> Floats:
+    """Bring scores to the photo's own edges and size, and push them towards 0 and 1."""
+    fine = guided_filter(
+        averaged, image, max(1, round(p.radius * max(averaged.shape) / SIDE)), at=photo
+    )
+    # When even the best score is low, the bar comes part of the way down to meet it.
+    fine *= p.steepness / max(float(fine.max()), 1e-6) ** 0.5
+    fine -= p.steepness * p.midpoint
+    return stretch(sigmoid(fine))
+
+
+def run(photo: Pixels, p: FusedParameters) -> FusedStages:
+    """Run the whole method on an sRGB photo of any size."""
+    image = to_working_size(photo, SIDE)
+    return conclude(photo, image, describe(image, p), p)
+
+
+def conclude(
+    photo: Pixels, image: Pixels, scales: tuple[Scale, ...], p: FusedParameters
+) -> FusedStages:
+    """Go from the cues to the map."""
+    guesses = tuple(guess(scale, p) for scale in scales)
+    maps = [
+        s.elements.paint(g.second.astype(np.float32)) for s, g in zip(scales, guesses, strict=True)
+    ]
+    averaged = np.mean(maps, axis=0) * (peak_contrast(scales[0].elements.lab) >= p.min_contrast)
+    return FusedStages(p, image, scales, guesses, averaged, finish(averaged, image, photo, p))
+
+
+METHOD = Method(
+    "Fused", "This book, Chapter 15", run, {"default": FusedParameters()}, "None: it is our own."
+)

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+import salient_lib as sl
+from salient_lib.evaluation import evaluate, mae
+from salient_lib.methods.fused import FusedParameters
+from salient_lib.teaching import results, scene
+from tools.fit_fused import SET_WEIGHTS, examples, fit, weights_of
+
+
+def test_it_is_the_default(flower):
+    assert np.array_equal(sl.saliency(flower), sl.saliency(flower, "fused"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        pytest.param(
+            {"distractors": 12},
+            marks=pytest.mark.xfail(reason="It also marks vivid spots.", strict=True),
+        ),
+        {"radius": 0.3},
+        {"contrast": 0.4},
+    ],
+)
+def test_cluttered_large_and_faint_objects_are_found(options):
+    image, mask = scene(1, **options)
+    assert mae(sl.saliency(image, "fused"), mask) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("name", "most_mae", "least_f"), [("ECSSD", 0.130, 0.790), ("ASD", 0.050, 0.920)]
+)
+def test_accuracy_on_the_reporting_halves(benchmark_set, name, most_mae, least_f):
+    scores = evaluate(sl.saliency, benchmark_set(name, "reporting"))
+    assert scores.mae <= most_mae and scores.max_f >= least_f
+    runs = results("scores")["runs"]
+    for rival in {*sl.METHODS, "DRFI", "HS"} - {"fused"}:
+        if theirs := runs[rival].get(name):
+            assert scores.mae < theirs["reporting"]["mae"], rival
+            for metric in ("max_f", "s_measure", "weighted_f"):
+                assert scores.value(metric) > theirs["reporting"][metric], (rival, metric)
+
+
+def test_the_weights_are_those_that_the_script_fits(benchmark_set):
+    defaults, data = FusedParameters(), []
+    for name in SET_WEIGHTS:
+        benchmark_set(name)
+        data += examples(name, defaults)
+    assert weights_of(fit(data, defaults)) == pytest.approx(weights_of(defaults), abs=0.03)

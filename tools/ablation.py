@@ -1,0 +1,99 @@
+"""Refit the fused method with parts left out, and write book/results/ablation.json.
+
+Every variant is fitted on tuning halves and scored on reporting halves.
+"""
+
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from salient_lib.evaluation import ImageScores, Scores, interval, load_dataset, score_map
+from salient_lib.evaluation.layouts import Item
+from salient_lib.images import read_image, to_working_size
+from salient_lib.methods import fused
+from tools import store
+from tools.fit_fused import SET_WEIGHTS, examples, fit, weights_of
+from tools.machine import describe_machine
+
+GROUPS = {
+    "central colour": ["off_centre", "off_centre_wide"],
+    "spread": ["spread_across", "spread_down"],
+    "depth": ["depth"],
+    "escape time": ["escape_time"],
+    "border contrast": ["border_contrast"],
+    "texture": ["detail", "upright"],
+    "colour habits": ["green", "light"],
+}
+
+
+def variants() -> dict[str, tuple[fused.FusedParameters, str]]:
+    """Return each variant's parameters, and the name of the variant to compare it with."""
+    full = fused.FusedParameters()
+    data = {name: examples(name, full) for name in SET_WEIGHTS}
+    both = [example for part in data.values() for example in part]
+    ladder, cues = {}, list[str]()
+    for group, members in GROUPS.items():
+        cues += members
+        ladder[f"+ {group}"] = fit(
+            both, full.replace({"scales": 1, "strength": 0}), cues, second=False
+        )
+    ladder["+ graph"] = ladder["+ colour habits"].replace({"strength": full.strength})
+    ladder["+ second guess"] = full.replace({"scales": 1})
+    ladder["+ scales"] = full
+    names = list(ladder)
+    found = {name: (ladder[name], names[max(i - 1, 0)]) for i, name in enumerate(names)}
+    for group, members in GROUPS.items():
+        found[f"without {group}"] = (
+            fit(both, full, [c for c in fused.CUES if c not in members]),
+            "+ scales",
+        )
+    return found | {
+        f"fitted on {name}": (fit(part, full), "+ scales") for name, part in data.items()
+    }
+
+
+def score_all(item: Item, settings: list[fused.FusedParameters]) -> list[ImageScores]:
+    """Score every variant on one photo. They share its cues, which are most of the work."""
+    photo, mask = read_image(item.image), item.read_mask()
+    image = to_working_size(photo, fused.SIDE)
+    scales = fused.describe(image, fused.FusedParameters())
+    return [
+        score_map(
+            fused.conclude(photo, image, scales[: p.scales], p).saliency, mask, weighted=False
+        )
+        for p in settings
+    ]
+
+
+def main() -> None:
+    found = variants()
+    records: dict[str, Any] = {
+        name: {
+            "versus": versus,
+            "settings": weights_of(p) | {"scales": p.scales, "strength": p.strength},
+        }
+        for name, (p, versus) in found.items()
+    }
+    for data in SET_WEIGHTS:
+        items, settings = load_dataset(data, "reporting").items, [p for p, _ in found.values()]
+        rows = Parallel(n_jobs=-1)(delayed(score_all)(item, settings) for item in items)
+        scores = {
+            name: Scores.gather(
+                [item.name for item in items], [row[i] for row in rows], "mean-curves"
+            )
+            for i, name in enumerate(found)
+        }
+        for name, (_, versus) in found.items():
+            ours, other = scores[name], scores[versus]
+            figures: dict[str, Any] = {metric: ours.value(metric) for metric in ("mae", "max_f")}
+            for metric in ("mae", "max_f") if versus != name else ():
+                figures[f"{metric}_change"] = np.r_[
+                    figures[metric] - other.value(metric), interval(ours, metric, other)
+                ]
+            records[name][data] = store.rounded(figures)
+    store.save("ablation", {"images": "reporting halves", "machine": describe_machine()}, records)
+
+
+if __name__ == "__main__":
+    main()
