@@ -1,12 +1,12 @@
 """Run one job over many files: refuse clashes first, then finish all that can be finished."""
 
+import os
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from joblib import cpu_count
 from tqdm import tqdm
 
 from salient_lib.errors import InputError
@@ -55,7 +55,7 @@ def process(jobs: dict[Path, Path], job: Callable[[Path, Path], None]) -> None:
     for folder in {target.parent for target in jobs.values()}:
         folder.mkdir(parents=True, exist_ok=True)
     failures = 0
-    pool = ThreadPoolExecutor(cpu_count())
+    pool = ThreadPoolExecutor(os.cpu_count())
     try:
         running = {pool.submit(job, source, target): source for source, target in jobs.items()}
         for done in tqdm(as_completed(running), total=len(jobs), unit="photo", disable=None):

@@ -32,6 +32,24 @@ def refusals() -> Iterator[None]:
         raise typer.Exit(2) from error
 
 
+def announce_compiling() -> None:
+    """Explain the pause, once, if numba has to compile."""
+    from numba.core import event
+
+    class Announcer(event.Listener):
+        said = False
+
+        def on_start(self, _: object) -> None:
+            if not self.said:
+                self.said = True
+                print("Compiling, which takes some seconds the first time...", file=sys.stderr)
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
+
+
 def parse_changes(changes: list[str]) -> dict[str, object]:
     parameters: dict[str, object] = {}
     for change in changes:

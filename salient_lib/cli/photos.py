@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from salient_lib.cli.options import Changes, Preset, parse_changes, refusals
+from salient_lib.cli.options import Changes, Preset, announce_compiling, parse_changes, refusals
 from salient_lib.errors import InputError
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ def _detector(
 
     name, parameters = method or DEFAULT_METHOD, parse_changes(changes or [])
     configure(name, preset, parameters)
+    announce_compiling()
     return lambda image: saliency(image, name, preset, **parameters)
 
 

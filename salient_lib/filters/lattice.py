@@ -13,6 +13,8 @@ from salient_lib.errors import InputError
 MAX_CORNERS = 2**27
 """The most simplex corners (points times D + 1) that a lattice may hold: about 4 GB."""
 
+_CHUNK = 256
+
 
 def lattice_sums(channels: Floats, samples: Floats, readouts: Floats) -> Floats:
     """Approximate `exact_sums` by splat, blur and slice."""
@@ -70,33 +72,48 @@ def _enclosing_simplices(basis: Floats, points: Floats, steps: Integers) -> tupl
     size = len(basis)
     names = np.empty((points.shape[1], size), np.int64)
     weights = np.empty(names.shape, points.dtype)
-    residual, ranked_residual = np.empty(size), np.empty(size)
-    ranked_step = np.empty(size, np.int64)
-    for point in range(points.shape[1]):
+    # Each step runs over a chunk of points at a time, so that it vectorises.
+    nearest, residual = np.empty((size, _CHUNK)), np.empty((size, _CHUNK))
+    rank, excess = np.empty((size, _CHUNK), np.int32), np.empty(_CHUNK, np.int32)
+    ranked_residual, ranked_step = np.empty((_CHUNK, size)), np.empty((_CHUNK, size), np.int64)
+    for start in range(0, len(names), _CHUNK):
+        count = min(_CHUNK, len(names) - start)
+        name, weight = names[start : start + count], weights[start : start + count]
         # Round to multiples of D + 1, which may leave the plane by `excess` of them.
-        name, excess = 0, 0
+        excess[:], residual[:], name[:, 0] = 0, 0, 0
         for i in range(size):
-            lifted = 0.0
-            for axis in range(size - 1):
-                lifted += basis[i, axis] * points[axis, point]
-            nearest = np.rint(lifted / size)
-            residual[i] = lifted / size - nearest
-            name -= int(nearest) * steps[i]
-            excess += int(nearest)
-        # The coordinates that were rounded furthest give way. The residuals' order is the simplex.
+            for axis in range(max(i - 1, 0), size - 1):
+                coordinate, factor = points[axis, start : start + count], basis[i, axis] / size
+                for p in range(count):
+                    residual[i, p] += factor * coordinate[p]
+            for p in range(count):
+                nearest[i, p] = np.rint(residual[i, p])
+                residual[i, p] -= nearest[i, p]
+                excess[p] += np.int32(nearest[i, p])
+        # The residuals' order picks the simplex. The coordinates rounded furthest give way.
         for i in range(size):
-            rank = excess
-            for j in range(size):
-                rank += (residual[j] > residual[i]) | ((residual[j] == residual[i]) & (j < i))
-            correction = int(rank < 0) - int(rank >= size)
-            name -= correction * steps[i]
-            ranked_residual[rank + correction * size] = residual[i] - correction
-            ranked_step[rank + correction * size] = steps[i]
-        names[point, 0] = name
-        weights[point, 0] = 1 - ranked_residual[0] + ranked_residual[size - 1]
+            for p in range(count):
+                rank[i, p] = excess[p] + i
+            for j in range(i):
+                ours, theirs = rank[i], rank[j]
+                for p in range(count):
+                    overtakes = np.int32(residual[i, p] > residual[j, p])
+                    ours[p] -= overtakes
+                    theirs[p] += overtakes
+        for i in range(size):
+            step = steps[i]
+            for p in range(count):
+                correction = int(rank[i, p] < 0) - int(rank[i, p] >= size)
+                place = np.uint64(rank[i, p] + correction * size)
+                name[p, 0] -= (int(nearest[i, p]) + correction) * step
+                ranked_residual[p, place], ranked_step[p, place] = residual[i, p] - correction, step
+        for p in range(count):
+            weight[p, 0] = 1 - ranked_residual[p, 0] + ranked_residual[p, size - 1]
         for k in range(1, size):
-            names[point, k] = names[point, k - 1] + ranked_step[size - k]
-            weights[point, k] = ranked_residual[size - k - 1] - ranked_residual[size - k]
+            before, here, ahead = np.uint64(k - 1), np.uint64(size - k), np.uint64(size - k - 1)
+            for p in range(count):
+                name[p, k] = name[p, before] + ranked_step[p, here]
+                weight[p, k] = ranked_residual[p, ahead] - ranked_residual[p, here]
     return names, weights
 
 

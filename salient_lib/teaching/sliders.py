@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import matplotlib.pyplot as plt
 from IPython.display import display
+from matplotlib.transforms import Bbox
 
 from salient_lib.errors import InputError
 from salient_lib.teaching.site import building_site
@@ -40,8 +41,10 @@ def slider(
     first = 0 if start is None else values.index(start)
     captions = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
 
+    places: list[Bbox] = []
+
     def frame(index: int, file_format: str) -> bytes:
-        return render(lambda: draw(values[index]), file_format)
+        return render(lambda: draw(values[index]), file_format, None if building_site() else places)
 
     if building_site():
         frames = [frame(index, "webp") for index in range(len(values))]
@@ -52,13 +55,24 @@ def slider(
         display(_live_slider(lambda index: frame(index, "jpeg"), captions, label, first))
 
 
-def render(draw: Callable[[], object], file_format: str) -> bytes:
-    """Return the figure that `draw` makes as an image file, without showing it."""
+def render(draw: Callable[[], object], file_format: str, places: list[Bbox] | None = None) -> bytes:
+    """Return the figure that `draw` makes as an image file, without showing it.
+
+    Laying a figure out takes longer than drawing it. An empty list of `places` is filled with
+    where the axes went, and a full one puts them there again.
+    """
     with plt.ioff():
         draw()
-        buffer = io.BytesIO()
-        plt.savefig(buffer, format=file_format, pil_kwargs={"quality": 85})
-        plt.close()
+        figure, buffer = plt.gcf(), io.BytesIO()
+        plt.close(figure)
+    if places and len(places) == len(figure.axes):
+        with plt.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)
+        for ax, place in zip(figure.axes, places, strict=True):
+            ax.set_position(place)
+    figure.savefig(buffer, format=file_format, pil_kwargs={"quality": 85})
+    if places is not None:
+        places[:] = [ax.get_position().frozen() for ax in figure.axes]
     return buffer.getvalue()
 
 
