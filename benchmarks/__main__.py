@@ -8,12 +8,25 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.cases import SUITES, Row
+from benchmarks import blocks, cases, interfaces
+from benchmarks.cases import Row
 from benchmarks.inputs import small_photos
 from benchmarks.profiles import large_photos, lattice_growth, method_times, stage_times
 from salient_lib.teaching.stored import FOLDER
 from tools.machine import describe_machine
 
+SUITES = (
+    cases.saliency_filters,
+    cases.region_contrast,
+    cases.fused,
+    blocks.superpixels,
+    blocks.lattice,
+    cases.measures,
+    cases.uses,
+    cases.baselines,
+    interfaces.command_line,
+    interfaces.slider_redraw,
+)
 STEEPEST_LINEAR = 1.2
 MOST_MB_AT_12_MP = 400
 
@@ -39,6 +52,8 @@ def main() -> int:
         "methods": method_times(photos),
         "stages": stage_times(photos),
         "large": large_photos(),
+        "boundary_recall": blocks.boundary_recall(),
+        "awkward": interfaces.awkward_inputs(),
     }
     for title, figures in profiles.items():
         print(f"\n{title}", *(f"  {name}: {value}" for name, value in figures.items()), sep="\n")

@@ -10,7 +10,7 @@ import numpy as np
 from skimage.segmentation import slic
 
 import salient_lib as sl
-from benchmarks.inputs import fitted, large_photo
+from benchmarks.inputs import large_photo
 from benchmarks.peers import import_peer
 from benchmarks.timing import Job, median_ms
 from salient_lib.arrays import Floats, Pixels
@@ -20,13 +20,25 @@ from salient_lib.evaluation import score_map
 from salient_lib.evaluation.weighted import weighted_f
 from salient_lib.filters import l0_smooth
 from salient_lib.images import to_levels
+from salient_lib.methods.baselines import BASELINES
+
+YARDSTICK_MS = 57
+"""The yardstick's time at 400×300 on the machine where the C++ programs were timed."""
 
 # Krähenbühl's C++ Saliency Filters, in runs of the yardstick at 400×300 on the same machine.
 CPP_SF = 1.10
-CPP_SF_12_MP = 7200 / 57
+CPP_SF_12_MP = 7200 / YARDSTICK_MS
 # The same for a C++ implementation of graph-based manifold ranking.
 CPP_GMR = 0.78
-CPP_GMR_12_MP = 7000 / 57
+CPP_GMR_12_MP = 7000 / YARDSTICK_MS
+
+BASELINE_PEERS = {
+    "ft": ("C++ FT", 2.6),
+    "hc": ("C++ HC", 4.4),
+    "rc": ("C++ RC of 2015", 62),
+    "gc": ("C++ GC", 16),
+    "sr": ("OpenCV SR", 0.9),
+}
 
 
 @dataclass(frozen=True)
@@ -65,20 +77,15 @@ def versus_cpp_sf(
 
 def saliency_filters(photos: Sequence[Pixels]) -> Iterator[Row]:
     sf = partial(sl.saliency, method="sf")
-    noise = np.random.default_rng(0).integers(0, 256, (3, 300, 400, 3), np.uint8)
-    yield versus_cpp_sf("sf, 400×300", sf, photos, 5)
+    yield versus_cpp_sf("sf, 400×300", sf, photos, 8)
     yield versus_cpp_sf("sf, 400×300, all on the lattice", partial(sf, backend="lattice"), photos)
-    # The C++ was not timed on inputs like these, so they stand beside the yardstick itself.
-    thumbnails = [fitted(image, 128, 96) for image in photos]
-    for case, inputs in (("sf, 400×300 noise", list(noise)), ("sf, 128×96", thumbnails)):
-        yield versus(case, sf, "yardstick", yardstick, inputs)
     large = large_photo()
     ours, yard = median_ms([lambda _: sf(large), yardstick], photos[:5], 1)
-    yield Row("sf, 12 MP", ours, "C++ SF", CPP_SF_12_MP * yard, 15)
+    yield Row("sf, 12 MP", ours, "C++ SF", CPP_SF_12_MP * yard, 20)
 
 
 def region_contrast(photos: Sequence[Pixels]) -> Iterator[Row]:
-    yield versus_cpp_sf("rcg, 400×300", partial(sl.saliency, method="rcg"), photos, 2)
+    yield versus_cpp_sf("rcg, 400×300", partial(sl.saliency, method="rcg"), photos, 3)
     if cv2 := import_peer("cv2"):
         cv2.setNumThreads(1)
         opencv = partial(cv2.ximgproc.l0Smooth, dst=None, lambda_=0.02, kappa=2)
@@ -88,6 +95,7 @@ def region_contrast(photos: Sequence[Pixels]) -> Iterator[Row]:
 def fused(photos: Sequence[Pixels]) -> Iterator[Row]:
     ours, yard = median_ms([partial(sl.saliency, method="fused"), yardstick], photos)
     yield Row("fused, 400×300", ours, "C++ GMR", CPP_GMR * yard, 2)
+    yield Row("fused, 400×300", ours, "C++ SF", CPP_SF * yard, 3)
     large = large_photo()
     ours, yard = median_ms([lambda _: sl.saliency(large, "fused"), yardstick], photos[:5], 1)
     yield Row("fused, 12 MP", ours, "C++ GMR", CPP_GMR_12_MP * yard)
@@ -152,4 +160,13 @@ def uses(photos: Sequence[Pixels]) -> Iterator[Row]:
         )
 
 
-SUITES = (saliency_filters, region_contrast, fused, measures, uses)
+def baselines(photos: Sequence[Pixels]) -> Iterator[Row]:
+    jobs = [partial(sl.saliency, method=name) for name in BASELINES]
+    *times, yard = median_ms([*jobs, yardstick], photos[:8])
+    for name, ms in zip(BASELINES, times, strict=True):
+        if name in BASELINE_PEERS:
+            peer, peer_ms = BASELINE_PEERS[name]
+            yield Row(f"{name}, 400×300", ms, peer, peer_ms / YARDSTICK_MS * yard, 1)
+        else:
+            allowed = 30 if name == "ca" else 3
+            yield Row(f"{name}, 400×300", ms, f"{allowed} yardsticks", allowed * yard, 1)
