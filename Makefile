@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: book test lint lab results peers bench clean
+.PHONY: book test lint lab assignments grades marking reports results peers peers-compiled bench clean
 
 book: $(INSTALLED)
 	$(BIN)/jupyter-book build -W --keep-going .
@@ -20,6 +20,21 @@ lint: $(INSTALLED)
 lab: book
 	$(BIN)/python -m tools.lab
 
+# An option for `python -m coursework`, if its variable is set.
+option = $(if $($(2)),--$(1) "$($(2))")
+
+assignments: $(INSTALLED)
+	$(BIN)/python -m coursework assignments $(call option,course,COURSE)
+
+grades: $(INSTALLED)
+	$(if $(SUBMISSIONS),,$(error Name a folder or zip: make grades SUBMISSIONS=downloads.zip))
+	$(BIN)/python -m coursework grades "$(SUBMISSIONS)" $(call option,course,COURSE) \
+		$(call option,roster,ROSTER) $(call option,assignment,ASSIGNMENT) $(call option,seed,SEED) \
+		$(call option,seconds,TIME_LIMIT) $(call option,megabytes,MEMORY_LIMIT)
+
+marking reports: $(INSTALLED)
+	$(BIN)/python -m coursework $@ $(call option,course,COURSE)
+
 results: peers
 	$(BIN)/python -m tools.results $(RUNS)
 	$(if $(RUNS),,$(BIN)/python -m tools.uses && $(BIN)/python -m tools.ablation)
@@ -29,6 +44,10 @@ peers: .venv/peers/.installed
 .venv/peers/.installed: benchmarks/peers.txt $(INSTALLED)
 	$(BIN)/python -m pip install --upgrade --no-deps --target .venv/peers -r benchmarks/peers.txt
 	touch $@
+
+peers-compiled: peers
+	$(BIN)/python -m pip install cython setuptools wheel
+	$(BIN)/python -m pip install --upgrade --no-deps --no-build-isolation --target .venv/peers -r benchmarks/peers-compiled.txt
 
 bench: peers
 	$(BIN)/python -m benchmarks

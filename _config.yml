@@ -34,6 +34,8 @@ sphinx:
     nb_merge_streams: true
     nb_code_prompt_show: Show the plotting code
     nb_code_prompt_hide: Hide the plotting code
+    # Links name chapters, some of which share a name with a function.
+    myst_ref_domains: [std]
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_ivar: true

@@ -21,6 +21,18 @@ parts:
       - file: book/09-integration
       - file: book/10-graph-regularisation
       - file: book/11-masks
+  - caption: IV. Evidence
+    numbered: 2
+    chapters:
+      - file: book/12-scoring
+      - file: book/13-the-field
+      - file: book/14-reproducing
+  - caption: V. Beyond
+    numbered: 2
+    chapters:
+      - file: book/15-beating-the-table
+      - file: book/16-your-own-photos
+      - file: book/17-making-it-fast
   - caption: Reference
     chapters:
       - file: book/reference/notation

@@ -48,7 +48,9 @@ def test_map_writes_what_the_library_returns(photos, out):
     assert sorted(path.name for path in out.iterdir()) == ["a.png", "b.2.png"]
 
 
-def test_a_broken_file_is_named_and_the_rest_finish(photos, out):
+@pytest.mark.parametrize("many", [1, 100], ids=["processes", "threads"])
+def test_a_broken_file_is_named_and_the_rest_finish(photos, out, monkeypatch, many):
+    monkeypatch.setattr("salient_lib.cli.batch.MANY_PHOTOS", many)
     (photos / "cut.jpg").write_bytes((photos / "b.2.JPG").read_bytes()[:700])
     result = salient("map", photos, "-o", out)
     assert result.exit_code == 1 and "cut.jpg" in result.stderr

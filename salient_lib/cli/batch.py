@@ -1,16 +1,20 @@
 """Run one job over many files: refuse clashes first, then finish all that can be finished."""
 
 import os
+import signal
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from tqdm import tqdm
 
 from salient_lib.errors import InputError
 from salient_lib.images import list_images
+
+MANY_PHOTOS = 100
+"""From this many on, processes repay their start-up: threads still queue for Python's lock."""
 
 
 def plan(
@@ -55,7 +59,11 @@ def process(jobs: dict[Path, Path], job: Callable[[Path, Path], None]) -> None:
     for folder in {target.parent for target in jobs.values()}:
         folder.mkdir(parents=True, exist_ok=True)
     failures = 0
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool: Executor = ThreadPoolExecutor(os.cpu_count())
+    if len(jobs) >= MANY_PHOTOS:
+        pool = ProcessPoolExecutor(
+            initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+        )
     try:
         running = {pool.submit(job, source, target): source for source, target in jobs.items()}
         for done in tqdm(as_completed(running), total=len(jobs), unit="photo", disable=None):

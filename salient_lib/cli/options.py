@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -50,8 +50,8 @@ def announce_compiling() -> None:
     event.register("numba:compile", Announcer())
 
 
-def parse_changes(changes: list[str]) -> dict[str, object]:
-    parameters: dict[str, object] = {}
+def parse_changes(changes: list[str]) -> dict[str, Any]:
+    parameters: dict[str, Any] = {}
     for change in changes:
         name, equals, text = (part.strip() for part in change.partition("="))
         if not equals:

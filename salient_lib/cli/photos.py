@@ -36,11 +36,10 @@ def map_command(
 ) -> None:
     """Write each photo's saliency map to DIR/<stem>.png."""
     from salient_lib.cli.batch import plan, process
-    from salient_lib.writing import write_map
 
     with refusals():
         detect = _detector(method, preset, changes)
-        process(plan(inputs, output, overwrite), lambda source, to: write_map(to, detect(source)))
+        process(plan(inputs, output, overwrite), partial(_write_map, detect))
 
 
 def cutout_command(
@@ -62,7 +61,7 @@ def cutout_command(
     with refusals():
         edit = partial(cutout, background=read_background(background) if background else None)
         also_read = [Path(background)] if background and Path(background).is_file() else []
-        job = _editor(edit, _detector(method, preset, changes))
+        job = partial(_write_edit, edit, _detector(method, preset, changes))
         process(plan(inputs, output, overwrite, also_read=also_read), job)
 
 
@@ -96,7 +95,7 @@ def crop_command(
             edit = partial(crop, aspect=shape)
         else:
             raise InputError("Give either --size WxH (which --thumbnail needs) or --aspect W:H.")
-        job = _editor(edit, _detector(method, preset, changes))
+        job = partial(_write_edit, edit, _detector(method, preset, changes))
         process(plan(inputs, output, overwrite, keep_jpeg=True), job)
 
 
@@ -108,18 +107,23 @@ def _detector(
     name, parameters = method or DEFAULT_METHOD, parse_changes(changes or [])
     configure(name, preset, parameters)
     announce_compiling()
-    return lambda image: saliency(image, name, preset, **parameters)
+    return partial(saliency, method=name, preset=preset, **parameters)
 
 
-def _editor(edit: Callable[..., Any], detect: Callable[..., Any]) -> Callable[[Path, Path], None]:
+def _write_map(detect: Callable[..., Any], source: Path, target: Path) -> None:
+    from salient_lib.writing import write_map
+
+    write_map(target, detect(source))
+
+
+def _write_edit(
+    edit: Callable[..., Any], detect: Callable[..., Any], source: Path, target: Path
+) -> None:
     from salient_lib.images import read_original
     from salient_lib.writing import write_image
 
-    def job(source: Path, target: Path) -> None:
-        original = read_original(source)
-        write_image(target, edit(original, detect(original)))
-
-    return job
+    original = read_original(source)
+    write_image(target, edit(original, detect(original)))
 
 
 def _pair(text: str, number: type[Number], example: str) -> tuple[Number, Number]:
