@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from salient_lib.arrays import Floats, Mask, Pixels
 from salient_lib.errors import InputError
@@ -70,10 +70,7 @@ def _opened(source: PathLike | Image.Image) -> Iterator[Image.Image]:
     try:
         with nullcontext(source) if isinstance(source, Image.Image) else _open(source) as image:
             _check_size(image.width * image.height, source)
-            key = _transparent_key(image)
-            upright = ImageOps.exif_transpose(image)
-            upright.info.update(key)
-            yield upright
+            yield _upright(image)
     except InputError:
         raise
     except FileNotFoundError as error:
@@ -102,6 +99,19 @@ def _open(path: PathLike) -> Image.Image:
         ) from error
     register_heif_opener()
     return Image.open(path)
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Return an upright copy that keeps only the metadata that says what its colours mean."""
+    key = _transparent_key(image)
+    copy = image.copy()
+    copy.info = {
+        name: image.info[name] for name in ("icc_profile", "transparency") if name in image.info
+    } | key
+    # Pillow writes all EXIF out again when it turns a photo, and fails on a camera's faulty tags.
+    copy.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    ImageOps.exif_transpose(copy, in_place=True)
+    return copy
 
 
 def _transparent_key(image: Image.Image) -> dict[Any, Any]:

@@ -45,11 +45,22 @@ STORED = {
 }
 
 
+@pytest.mark.parametrize("name", ["photo.png", "photo.tif", "photo.webp"])
 @pytest.mark.parametrize("orientation", STORED)
-def test_exif_orientation_is_applied(tmp_path, orientation):
+def test_exif_orientation_is_applied(tmp_path, orientation, name):
     exif = Image.Exif()
     exif[0x0112] = orientation
-    assert np.array_equal(read_image(saved(tmp_path, STORED[orientation], exif=exif)), RGB)
+    assert np.array_equal(
+        read_image(saved(tmp_path, STORED[orientation], name, exif=exif, lossless=True)), RGB
+    )
+
+
+def test_a_faulty_exif_tag_does_not_stop_a_photo_being_turned(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F] = 6, "maker"
+    # The maker's name now claims to be the image's width.
+    faulty = exif.tobytes().replace(b"\x01\x0f", b"\x01\x00")
+    assert np.array_equal(read_image(saved(tmp_path, STORED[6], exif=faulty)), RGB)
 
 
 @pytest.mark.parametrize("name", ["deep.png", "deep.tif", "deep.pgm"])
