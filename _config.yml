@@ -2,7 +2,7 @@ title: Salient Object Detection, Equation by Equation
 author: The salient_lib authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", venv, _build, lab, dist]
+exclude_patterns: [".*", venv, _build, lab, dist, course, coursework]
 
 execute:
   # Inline execution lets prose quote a cell's variables with the eval role.
@@ -26,6 +26,7 @@ sphinx:
     - sphinx-mathjax-offline
   local_extensions:
     book_build: book/_ext
+    course_pack: book/_ext
     notebook_export: book/_ext
   config:
     nb_execution_raise_on_error: true

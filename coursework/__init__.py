@@ -1,0 +1,1 @@
+"""The book's assignments, and the commands that hand them out and grade them."""

@@ -1,0 +1,110 @@
+"""The lecturer's folder: an nbgrader course, with a seed and a record of each submission."""
+
+import json
+import os
+import secrets
+import shutil
+import sysconfig
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import nbformat
+from nbgrader.api import Gradebook
+
+from coursework.batches import Student
+from coursework.masters import Assignment, load_assignments
+from coursework.roster import Entry
+from salient_lib.errors import InputError
+
+RECORDS_VERSION = 1
+
+
+@dataclass
+class Record:
+    """What the gradebook has no place for. `tests` and `work` are digests, to notice changes."""
+
+    student: Student
+    status: str
+    notes: list[str]
+    reasons: dict[str, str] = field(default_factory=dict)
+    tests: str = ""
+    work: str = ""
+
+
+@dataclass
+class Records:
+    students: dict[str, Record] = field(default_factory=dict)
+    roster: list[Entry] = field(default_factory=list)
+    tests: str = ""
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        self.db_url = f"sqlite:///{self.root / 'gradebook.db'}"
+        self.assignments = load_assignments(self.root / "masters")
+
+    def assignment(self, name: str) -> Assignment:
+        """Find an assignment by its name or its number."""
+        for known, assignment in self.assignments.items():
+            if name in (known, known.partition("-")[0]):
+                return assignment
+        raise InputError(f"Unknown assignment {name!r}. Choose from {', '.join(self.assignments)}.")
+
+    def create(self) -> None:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings = self.root / "nbgrader_config.py"
+        if not settings.exists():
+            shutil.copyfile(Path(__file__).with_name("nbgrader_config.py"), settings)
+            # Solutions and marks stay out of any repository that the folder lies in.
+            if not (ignore := self.root / ".gitignore").exists():
+                ignore.write_text("*\n")
+
+    def gradebook(self) -> Gradebook:
+        # nbgrader runs alembic by name, and the virtual environment may not be activated.
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+        if scripts not in path.split(os.pathsep):
+            os.environ["PATH"] = scripts + os.pathsep + path
+        return Gradebook(self.db_url)
+
+    def seed(self, chosen: int | None) -> int:
+        """Keep the lecturer's seed, or else a random one: a default would be public."""
+        path = self.root / "seed.json"
+        if chosen is not None or not path.exists():
+            write_whole(path, json.dumps(secrets.randbits(63) if chosen is None else chosen))
+        return int(json.loads(path.read_bytes()))
+
+    def records_path(self, name: str) -> Path:
+        return self.root / "records" / f"{name}.json"
+
+    def records(self, name: str) -> Records:
+        path = self.records_path(name)
+        if not path.exists():
+            return Records()
+        try:
+            raw = json.loads(path.read_bytes())
+            if raw["version"] != RECORDS_VERSION:
+                raise ValueError(f"its format is version {raw['version']}")
+            students = {
+                key: Record(**record | {"student": Student(**record["student"])})
+                for key, record in raw["students"].items()
+            }
+            return Records(students, [Entry(**entry) for entry in raw["roster"]], raw["tests"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"Cannot read {path} ({error}). Restore it from a copy.") from None
+
+    def save(self, name: str, records: Records) -> None:
+        stored = {"version": RECORDS_VERSION} | asdict(records)
+        write_whole(self.records_path(name), json.dumps(stored, indent=1))
+
+
+def write_whole(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Replace a file in one step, so that an interruption leaves the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.part")
+    partial.write_text(text, encoding, newline="")
+    partial.replace(path)
+
+
+def write_notebook(path: Path, notebook: nbformat.NotebookNode) -> None:
+    write_whole(path, nbformat.writes(notebook))

@@ -1,0 +1,137 @@
+"""Read an assignment's master, and make the solution and the student notebook from it."""
+
+import copy
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_notebook
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions, ComputeChecksums, LockCells
+
+from salient_lib.errors import InputError
+
+MASTERS = Path(__file__).parent / "masters"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+ROLES = ("text", "given", "answer", "check", "reference", "hidden", "written", "shown")
+BY_HAND = ("written", "shown")
+ANSWERS = ("answer", *BY_HAND)
+SCORED = ("hidden", *BY_HAND)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something that earns points: one hidden test, or one answer that a person marks."""
+
+    key: str
+    question: str
+    title: str
+    points: float
+    by_hand: bool
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    solution: NotebookNode
+    parts: tuple[Part, ...]
+
+    def cells(self, *roles: str) -> list[NotebookNode]:
+        return [cell for cell in self.solution.cells if cell.metadata.role in roles]
+
+    @cached_property
+    def functions(self) -> set[str]:
+        """The functions that students write."""
+        return {name for cell in self.cells("answer") for name in functions_in(cell.source)}
+
+    @cached_property
+    def release(self) -> NotebookNode:
+        """The notebook that students get."""
+        notebook = copy.deepcopy(self.solution)
+        notebook.cells = [cell for cell in notebook.cells if cell.metadata.role != "reference"]
+        for step in (LockCells, ClearSolutions, ClearHiddenTests, ComputeChecksums):
+            notebook, _ = step().preprocess(notebook, {})
+        return notebook
+
+
+def functions_in(source: str) -> list[str]:
+    return re.findall(r"(?m)^def (\w+)", source)
+
+
+def load_assignments(private: Path | None = None) -> dict[str, Assignment]:
+    """Read every master. One in the `private` folder replaces the public one of its name."""
+    folders = [MASTERS, private] if private else [MASTERS]
+    paths = {path.stem: path for folder in folders for path in folder.glob("[0-9]*.md")}
+    return {name: read_master(paths[name]) for name in sorted(paths)}
+
+
+def read_master(path: Path) -> Assignment:
+    opening, *rest = _read_cells(path)
+    cells = [opening, *_read_cells(MASTERS / "preamble.md"), *rest]
+    parts: list[Part] = []
+    keys: list[str] = []
+    question, title = "q0", ""
+    for cell in cells:
+        role = cell.metadata.setdefault("role", "text")
+        points = cell.metadata.pop("points", 0)
+        _check_cell(path, cell, role, points)
+        if role == "text" and (heading := re.search(r"(?m)^## Question (\d+): (.+)", cell.source)):
+            question, title = f"q{heading[1]}", heading[2]
+        stem = f"{question}-{role}-"
+        cell.id = f"{stem}{1 + sum(key.startswith(stem) for key in keys)}"
+        keys.append(cell.id)
+        if role == "hidden":
+            comment, _, test = cell.source.partition("\n")
+            parts.append(Part(cell.id, question, comment.removeprefix("# "), points, False))
+            cell.source = (
+                f"# Hidden test, {points:g} of the points: {parts[-1].title}\n"
+                f"### BEGIN HIDDEN TESTS\n{test}\n### END HIDDEN TESTS"
+            )
+        elif role in BY_HAND:
+            parts.append(Part(cell.id, question, title, points, True))
+        if role not in ("text", "reference"):
+            cell.metadata.nbgrader = _nbgrader_metadata(cell.id, role, points)
+    opening.source += _points_table(parts)
+    metadata = {"kernelspec": KERNEL, "assignment": path.stem}
+    return Assignment(path.stem, new_notebook(cells=cells, metadata=metadata), tuple(parts))
+
+
+def _read_cells(path: Path) -> list[NotebookNode]:
+    return list(jupytext.reads(path.read_text("utf-8-sig"), "md:myst").cells)
+
+
+def _check_cell(path: Path, cell: NotebookNode, role: str, points: object) -> None:
+    # A hidden test whose role was forgotten or misspelt must not reach the students.
+    if role not in ROLES or (cell.cell_type == "markdown") != (role in ("text", "written")):
+        fault = f"needs a role that suits its type, out of {', '.join(ROLES[1:])}"
+    elif not isinstance(points, int | float) or (points > 0) != (role in SCORED):
+        fault = f"must have points if, and only if, its role is one of {', '.join(SCORED)}"
+    elif role == "hidden" and not cell.source.startswith("# "):
+        fault = "must open with a comment that tells students what it tests"
+    elif role == "answer" and "### BEGIN SOLUTION" not in cell.source:
+        fault = "needs its solution between ### BEGIN SOLUTION and ### END SOLUTION"
+    else:
+        return
+    raise InputError(f"In {path}, the cell that starts {cell.source[:40]!r} {fault}.")
+
+
+def _nbgrader_metadata(key: str, role: str, points: float) -> NotebookNode:
+    flags = {"grade": role in SCORED, "solution": role in ANSWERS, "locked": role not in ANSWERS}
+    worth = {"points": points} if role in SCORED else {}
+    metadata: NotebookNode = from_dict(
+        {"schema_version": 3, "grade_id": key, "task": False} | flags | worth
+    )
+    return metadata
+
+
+def _points_table(parts: list[Part]) -> str:
+    questions = list(dict.fromkeys(part.question for part in parts))
+    points = [sum(part.points for part in parts if part.question == q) for q in questions]
+    rows = [
+        ["Question", *(question[1:] for question in questions), "Total"],
+        ["---"] * (len(questions) + 2),
+        ["Points", *(f"{value:g}" for value in (*points, sum(points)))],
+    ]
+    return "\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
