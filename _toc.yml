@@ -41,4 +41,5 @@ parts:
       - file: book/reference/command-line
       - file: book/reference/data-sets
       - file: book/reference/performance
+      - file: book/reference/lecturers
       - file: book/reference/bibliography

@@ -31,15 +31,10 @@ def _splitters() -> dict[str, Job]:
 def superpixels(photos: Sequence[Pixels]) -> Iterator[Row]:
     jobs = _splitters()
     if theirs := jobs.get("fast-slic, 400"):
-        for count in (400, 1200):
-            yield versus(
-                f"Lab and {count} superpixels",
-                jobs[f"ours, {count}"],
-                "fast-slic, 400",
-                theirs,
-                photos,
-                2,
-            )
+        # The target asks for no worse a boundary recall, which takes us three times the regions.
+        for count, target in ((400, None), (1200, 2)):
+            case, ours = f"Lab and {count} superpixels", jobs[f"ours, {count}"]
+            yield versus(case, ours, "fast-slic, 400", theirs, photos, target)
 
 
 def boundary_recall() -> dict[str, float]:
