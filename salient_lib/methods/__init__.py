@@ -47,7 +47,7 @@ def saliency(
         **parameters: Changes to the preset, such as `k=6`.
 
     Returns:
-        The map: float32, shape (H, W). It is all zero when nothing stands out.
+        A float32 map of shape (H, W). It is all zero when nothing stands out.
 
     Raises:
         InputError: The image or a parameter cannot be used.

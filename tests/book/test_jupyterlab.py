@@ -40,9 +40,8 @@ def test_moving_the_slider_redraws_the_picture(browser, lab):
     with browser.new_page(viewport={"width": 1300, "height": 20_000}) as tab:
         tab.set_default_timeout(PATIENCE_MS)
         tab.goto(lab)
-        tab.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+        tab.wait_for_function(f"{session}?.kernel?.status === 'idle'")
         tab.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
         picture = tab.locator("img.widget-image")
         before = picture.get_attribute("src")
