@@ -12,14 +12,20 @@ from salient_lib.regions import Elements
 from salient_lib.regions.links import color_distances, link_table, within_two_steps
 
 
-def on_border(elements: Elements, thickness: int = 1) -> Mask:
-    """Mark the elements that have a pixel in the image's outer `thickness` rows or columns."""
+def sides(elements: Elements, thickness: int = 1) -> Mask:
+    """Mark the elements that touch the top, the left, the right and the bottom: shape (4, N)."""
     if thickness < 1:
         raise InputError(f"Set thickness to 1 pixel or more, not {thickness!r}.")
-    border = np.zeros(len(elements), bool)
-    for labels in (elements.labels, elements.labels.T):
-        border[labels[:thickness]] = border[labels[-thickness:]] = True
-    return border
+    labels, touching = elements.labels, np.zeros((4, len(elements)), bool)
+    strips = labels[:thickness], labels[:, :thickness], labels[:, -thickness:], labels[-thickness:]
+    for side, strip in zip(touching, strips, strict=True):
+        side[strip] = True
+    return touching
+
+
+def on_border(elements: Elements, thickness: int = 1) -> Mask:
+    """Mark the elements that have a pixel in the image's outer `thickness` rows or columns."""
+    return np.asarray(sides(elements, thickness).any(axis=0))
 
 
 def insignificant_gap(elements: Elements) -> float:

@@ -7,16 +7,6 @@ from salient_lib.filters import gaussian_filter
 from salient_lib.regions import Elements, regularize
 
 
-def sides(elements: Elements) -> Mask:
-    """Mark the elements that touch the top, the left, the right and the bottom: shape (4, N)."""
-    labels, touching = elements.labels, np.zeros((4, len(elements)), bool)
-    for side, line in zip(
-        touching, (labels[0], labels[:, 0], labels[:, -1], labels[-1]), strict=True
-    ):
-        side[line] = True
-    return touching
-
-
 def layout(place: Floats, appearance: Floats, sigma: float) -> tuple[Floats, Floats, Floats]:
     """Describe where the elements that look like each element lie, in a unit square of `place`.
 

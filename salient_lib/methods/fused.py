@@ -7,7 +7,8 @@ import numpy as np
 from salient_lib.arrays import Floats, Pixels
 from salient_lib.color import srgb_to_lab
 from salient_lib.cues import peak_contrast
-from salient_lib.cues.frame import border_contrast, depth, escape_time, layout, sides
+from salient_lib.cues.boundary import sides
+from salient_lib.cues.frame import border_contrast, depth, escape_time, layout
 from salient_lib.cues.texture import texture, texture_planes
 from salient_lib.filters import gaussian_filter, guided_filter
 from salient_lib.images import to_working_size
@@ -186,7 +187,7 @@ def _scale(elements: Elements, planes: Floats, p: FusedParameters) -> Scale:
     gaps = np.linalg.norm(
         appearance[elements.edges[:, 0]] - appearance[elements.edges[:, 1]], axis=1
     )
-    place = elements.position * max(elements.labels.shape) / elements.labels.shape[::-1]
+    place = elements.place
     top, left, right, bottom = touching = sides(elements)
     off_centre_wide, across, down = layout(place, appearance, p.sigma_wide)
     light, a, _ = elements.lab.T

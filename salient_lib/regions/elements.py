@@ -39,6 +39,12 @@ class Elements:
     def __len__(self) -> int:
         return len(self.area)
 
+    @property
+    def place(self) -> Floats:
+        """The centroids, with the image squeezed to a unit square."""
+        place: Floats = self.position * max(self.labels.shape) / self.labels.shape[::-1]
+        return place
+
     @cached_property
     def edges(self) -> Integers:
         """Each pair of elements that share a side of a pixel, once, as (i, j) with i < j."""

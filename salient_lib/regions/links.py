@@ -33,8 +33,7 @@ def color_distances(elements: Elements) -> Floats:
 
 def spatial_distances(elements: Elements) -> Floats:
     """Return the distance between every two elements, with the image squeezed to a unit square."""
-    height, width = elements.labels.shape
-    return _distances(elements.position * max(height, width) / (width, height))
+    return _distances(elements.place)
 
 
 def _distances(points: Floats) -> Floats:

@@ -6,7 +6,8 @@ from scipy.spatial.distance import mahalanobis
 
 import salient_lib as sl
 from salient_lib.color import srgb_to_lab
-from salient_lib.cues.frame import border_contrast, depth, escape_time, layout, sides
+from salient_lib.cues.boundary import sides
+from salient_lib.cues.frame import border_contrast, depth, escape_time, layout
 from salient_lib.cues.texture import texture, texture_planes
 from salient_lib.regions import Elements
 
