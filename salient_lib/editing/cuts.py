@@ -1,18 +1,14 @@
-"""Minimum cuts of a pixel grid, on SciPy's maximum flow."""
+"""Minimum cuts of a pixel grid whose pixels may be grouped."""
 
 import numpy as np
 
 from salient_lib.arrays import Floats, Integers, Mask
-from salient_lib.errors import InputError
-
-SCALE = 4096
-"""SciPy takes whole capacities, so costs are rounded to multiples of 1 / SCALE."""
+from salient_lib.compiled import kernel
+from salient_lib.editing.flow import END, Network, reaches_a_shortfall
 
 BAND = 2
 """How many pixels a border may move when it is refined."""
 
-# An arc and its reverse must add up within int32. No cut that we accept costs this much.
-_UNCUTTABLE = 2**30 - 1
 _OUTSIDE, _INSIDE = -1, -2
 
 
@@ -21,32 +17,44 @@ def best_mask(gain: Floats, across: Floats, down: Floats, groups: Integers) -> M
 
     `groups` numbers each pixel's group from 0. A pixel marked -1 stays outside, and -2 inside.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import breadth_first_order, maximum_flow
-
-    if not np.abs(gain).sum() * SCALE < _UNCUTTABLE:
-        raise InputError("This grid is too large to cut whole. min_cut_mask shrinks it first.")
+    groups, most = np.ascontiguousarray(groups, np.int32), 2 * (across.size + down.size)
+    # Two more nodes, which negative indices reach, stand for the pixels that may not move.
     count = max(int(groups.max()) + 1, 0)
-    source, sink = count, count + 1
-    nodes = np.where(groups < 0, groups + count + 2, groups).astype(np.int32)
-    # A group that gains hangs from the source, and one that loses from the sink.
-    net = np.bincount(nodes.ravel(), gain.ravel(), count)[:count]
-    free = np.arange(count, dtype=np.int32)
-    arcs = [(np.where(net > 0, source, free), np.where(net > 0, free, sink), np.abs(net))]
-    for one, other, cost in ((nodes[:, :-1], nodes[:, 1:], across), (nodes[:-1], nodes[1:], down)):
-        apart = one != other
-        one, other, cost = one[apart], other[apart], cost[apart]
-        arcs += [(one, other, cost), (other, one, cost)]
-    tails, heads, costs = map(np.concatenate, zip(*arcs, strict=True))
-    graph = coo_array((costs, (tails, heads)), (count + 2,) * 2).tocsr()
-    graph.data = np.minimum(np.rint(graph.data * SCALE), _UNCUTTABLE).astype(np.int32)
-
-    # SciPy returns a flow. The cut is what the source still reaches through unfilled arcs.
-    spare = (graph - maximum_flow(graph, source, sink).flow) > 0
-    chosen = np.zeros(count + 2, bool)
-    chosen[breadth_first_order(spare, source, return_predecessors=False)] = True
-    mask: Mask = chosen[nodes]
+    links = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most)
+    network = Network(np.full(count + 2, END, np.int32), *links, np.zeros(count + 2))
+    gain, across, down = map(np.ascontiguousarray, (gain, across, down))
+    _connect(gain, across, down, groups, network)
+    network.surplus[[_OUTSIDE, _INSIDE]] = 0, -1
+    mask: Mask = reaches_a_shortfall(network).take(groups)
     return mask
+
+
+@kernel
+def _connect(gain: Floats, across: Floats, down: Floats, groups: Integers, net: Network) -> None:
+    """Give each group its pixels' loss as a surplus, and one link to each group that it touches."""
+    (height, width), arcs = groups.shape, 0
+    first, following, head, room, surplus = net
+    for y in range(height):
+        for x in range(width):
+            here = groups[y, x]
+            if here >= 0:
+                surplus[here] -= gain[y, x]
+            for dy, dx in ((0, 1), (1, 0)):
+                if y + dy == height or x + dx == width or groups[y + dy, x + dx] == here:
+                    continue
+                there, cost = groups[y + dy, x + dx], down[y, x] if dy else across[y, x]
+                low, high = (here, there) if here < there else (there, here)
+                if low < 0:
+                    surplus[high] += cost if low == _OUTSIDE else -cost
+                    continue
+                arc = first[low]
+                while arc != END and head[arc] != high:
+                    arc = following[arc]
+                if arc == END:
+                    arc, arcs = arcs, arcs + 2
+                    head[arc], following[arc], first[low], room[arc] = high, first[low], arc, 0
+                    head[arc + 1], following[arc + 1], first[high] = low, first[high], arc + 1
+                room[arc ^ 1] = room[arc] = room[arc] + cost
 
 
 def refine_border(gain: Floats, across: Floats, down: Floats, mask: Mask) -> Mask:
@@ -58,7 +66,7 @@ def refine_border(gain: Floats, across: Floats, down: Floats, mask: Mask) -> Mas
     for _ in range(BAND):
         grown, shrunk = _dilate(grown), ~_dilate(~shrunk)
     band = grown & ~shrunk
-    groups = np.where(mask, _INSIDE, _OUTSIDE)
+    groups = np.where(mask, np.int32(_INSIDE), np.int32(_OUTSIDE))
     groups[band] = np.arange(np.count_nonzero(band))
     return best_mask(gain, across, down, groups)
 

@@ -21,6 +21,8 @@ SMOOTHNESS = 2.0
 PIXELS_PER_GROUP = 64
 """The size of the superpixels between which the fast cut is first made."""
 
+MAX_CUT_PIXELS = 2048**2
+
 
 class Energy(NamedTuple):
     """What a mask costs: the sum of the weights of the neighbours it parts, less its `gain`.
@@ -113,10 +115,10 @@ def cut_energy(
 
 @checked()
 def min_cut(energy: Energy) -> Mask:
-    """Return the mask of least energy, exactly, up to rounding each term to 1/4096.
+    """Return the mask of least energy, exactly.
 
     Args:
-        energy: Such as `cut_energy` returns.
+        energy: Such as `cut_energy` returns, for at most 2048 × 2048 pixels.
 
     Returns:
         Booleans of shape (H, W).
@@ -129,6 +131,10 @@ def min_cut(energy: Energy) -> Mask:
     gain, across, down = (as_floats(name, part) for name, part in energy._asdict().items())
     if gain.ndim != 2 or (across.shape, down.shape) != (gain[:, 1:].shape, gain[1:].shape):
         raise InputError("An Energy's parts have shapes (H, W), (H, W - 1) and (H - 1, W).")
+    if gain.size > MAX_CUT_PIXELS:
+        raise InputError("This grid is too large to cut whole. min_cut_mask shrinks it first.")
+    if not (np.isfinite(gain).all() and (across >= 0).all() and (down >= 0).all()):
+        raise InputError("An Energy's gains must be finite, and its costs zero or more.")
     return best_mask(gain, across, down, np.arange(gain.size).reshape(gain.shape))
 
 

@@ -4,15 +4,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_flow
 from strategies import images, seeds
 
 import salient_lib as sl
 from salient_lib.editing import min_cut, min_cut_mask, threshold_mask
-from salient_lib.editing.cuts import SCALE
+from salient_lib.editing.cuts import best_mask
 from salient_lib.editing.masks import Energy
 from salient_lib.evaluation import f_measure, precision_recall
 from salient_lib.images import read_mask
 from salient_lib.teaching import results, scene
+
+SCALE = 4096  # Multiples of 1 / SCALE add up exactly.
 
 
 @given(seeds, st.integers(1, 3), st.integers(1, 4))
@@ -86,3 +90,60 @@ def test_the_cut_beats_the_adaptive_threshold_on_asd(benchmark_set):
     adaptive, fast = np.mean(scores, axis=0)
     exact = results("scores")["runs"]["sf mask exact min-cut"]["ASD"]["reporting"]["mean_f"]
     assert fast >= adaptive + 0.015 and abs(fast - exact) <= 0.01
+
+
+def scipys_least_energy(gain, across, down):
+    index = np.arange(gain.size).reshape(gain.shape)
+    source, sink = gain.size, gain.size + 1
+    one = np.r_[index[:, :-1].ravel(), index[:-1].ravel()]
+    other = np.r_[index[:, 1:].ravel(), index[1:].ravel()]
+    costs = np.r_[across.ravel(), down.ravel()]
+    tails = np.r_[np.where(gain > 0, source, index).ravel(), one, other]
+    heads = np.r_[np.where(gain > 0, index, sink).ravel(), other, one]
+    capacity = np.r_[abs(gain).ravel(), costs, costs].astype(np.int32)
+    graph = csr_array((capacity, (tails, heads)), (sink + 1,) * 2)
+    return maximum_flow(graph, source, sink).flow_value - gain[gain > 0].sum()
+
+
+@given(seeds, st.integers(1, 30), st.integers(1, 30), st.sampled_from([1, 4, 40]))
+def test_the_cut_costs_what_scipys_maximum_flow_says(seed, height, width, dearest):
+    rng = np.random.default_rng(seed)
+    gain = rng.integers(-9, 10, (height, width)) * 1.0
+    costs = (rng.integers(0, dearest + 1, part.shape) * 1.0 for part in (gain[:, 1:], gain[1:]))
+    energy = Energy(gain, *costs)
+    assert energy.of(min_cut(energy)) == scipys_least_energy(*energy)
+
+
+@given(seeds)
+def test_a_cut_between_groups_is_the_best_that_keeps_them_whole_and_the_fixed_pixels_fixed(seed):
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(-2, 5, (4, 5))
+    energy = Energy(
+        *(rng.integers(low, 9, s) * 1.0 for low, s in [(-9, (4, 5)), (0, (4, 4)), (0, (3, 5))])
+    )
+    masks = [
+        np.array([*chosen, True, False])[groups] for chosen in product([False, True], repeat=5)
+    ]
+    found = best_mask(*energy, groups)
+    assert any(np.array_equal(found, mask) for mask in masks)
+    assert energy.of(found) == min(map(energy.of, masks))
+
+
+@pytest.mark.parametrize(
+    ("gain", "cost", "fix"),
+    [(np.nan, 1, "finite"), (1, -1, "zero or more"), (1, np.nan, "zero or")],
+)
+def test_an_energy_that_has_no_cut_is_refused(gain, cost, fix):
+    with pytest.raises(sl.InputError, match=fix):
+        min_cut(Energy(np.full((1, 2), gain), np.full((1, 1), cost), np.empty((0, 2))))
+
+
+def test_an_infinite_cost_is_never_paid():
+    energy = Energy(np.array([[3.0, -1, -5]]), np.array([[np.inf, 0.5]]), np.empty((0, 3)))
+    assert min_cut(energy).tolist() == [[True, True, False]]
+
+
+def test_a_grid_too_large_to_cut_whole_is_refused():
+    gain = np.broadcast_to(0.0, (2049, 2048))
+    with pytest.raises(sl.InputError, match="too large"):
+        min_cut(Energy(gain, gain[:, 1:], gain[1:]))
