@@ -75,11 +75,17 @@ def backgroundness(image: Pixels, margin: float, floor: float) -> Floats:
 
 def without_specks(levels: Pixels, width: int) -> Pixels:
     """Remove bright specks, then dark ones, that no square of this width fits in."""
-    from scipy.ndimage import minimum_filter
-
     for _ in ("bright", "dark"):
-        levels = ~_regrow(minimum_filter(levels, width), levels)
+        levels = ~_regrow(_least_down(_least_down(levels.T, width).T, width), levels)
     return levels
+
+
+def _least_down(levels: Pixels, width: int) -> Pixels:
+    """Take the least of `width` rows. Two windows side by side make one twice as wide."""
+    least, covered = np.pad(levels, ((width // 2, (width - 1) // 2), (0, 0)), "edge"), 1
+    while step := min(covered, width - covered):
+        least, covered = np.minimum(least[:-step], least[step:]), covered + step
+    return np.ascontiguousarray(least)
 
 
 @kernel
@@ -88,18 +94,25 @@ def _regrow(seed: Pixels, ceiling: Pixels) -> Pixels:
     height, width = seed.shape
     grown = np.zeros((height + 2, width + 2), np.uint8)
     grown[1:-1, 1:-1] = seed
-    way, changes = 1, 2
-    while changes:
-        changes -= 1
-        for y in range(height) if way == 1 else range(height - 1, -1, -1):
-            row, before, limit, carried = grown[y + 1, 1:], grown[y + 1 - way], ceiling[y], 0
-            for x in range(width) if way == 1 else range(width - 1, -1, -1):
-                carried = min(
-                    max(carried, row[x], before[x], before[x + 1], before[x + 2]), limit[x]
-                )
-                changes = 1 if carried != row[x] else changes
-                row[x] = carried
-        way = -way
+    # The sweep in which each row last changed. Only those have anything new to offer.
+    changed_in, sweep = np.zeros(height + 2, np.int64), 0
+    while changed_in.max() >= sweep - 1:
+        way = 1 - 2 * (sweep % 2)
+        for y in range(1, height + 1) if way == 1 else range(height, 0, -1):
+            if changed_in[y - way] < sweep - 1:
+                continue
+            row, before, limit, changed = grown[y, 1:], grown[y - way], ceiling[y - 1], sweep == 0
+            for x in range(width):
+                value = min(max(row[x], before[x], before[x + 1], before[x + 2]), limit[x])
+                changed |= value != row[x]
+                row[x] = value
+            if changed:
+                changed_in[y], rightwards, leftwards = sweep, row[0], row[width - 1]
+                for x in range(width):
+                    back = np.uint64(width - 1 - x)
+                    row[x] = rightwards = min(max(rightwards, row[x]), limit[x])
+                    row[back] = leftwards = min(max(leftwards, row[back]), limit[back])
+        sweep += 1
     return grown[1:-1, 1:-1].copy()
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 from hypothesis import given
+from hypothesis import strategies as st
 from scipy import ndimage
 from skimage.morphology import reconstruction
 from strategies import seeds
@@ -20,13 +21,13 @@ def test_the_scans_bound_the_exact_barrier_from_above_and_nearly_reach_it(seed):
     assert excess.min() >= 0 and excess.mean() < 0.25
 
 
-@given(seeds)
-def test_specks_go_by_opening_and_closing_by_reconstruction(seed):
+@given(seeds, st.sampled_from([3, 5, 7]))
+def test_specks_go_by_opening_and_closing_by_reconstruction(seed, width):
     levels = np.random.default_rng(seed).integers(0, 256, (5, 6), np.uint8)
     levels = levels.repeat([1, 4, 2, 3, 1], axis=0).repeat([3, 1, 4, 2, 3, 1], axis=1)
-    opened = reconstruction(ndimage.minimum_filter(levels, 3), levels)
-    closed = reconstruction(ndimage.maximum_filter(opened, 3), opened, "erosion")
-    assert np.array_equal(without_specks(levels, 3), closed)
+    opened = reconstruction(ndimage.minimum_filter(levels, width), levels)
+    closed = reconstruction(ndimage.maximum_filter(opened, width), opened, "erosion")
+    assert np.array_equal(without_specks(levels, width), closed)
 
 
 def test_the_median_of_five_rows_is_scipys():
