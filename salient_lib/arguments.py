@@ -75,7 +75,7 @@ def as_numbers(name: str, value: Any) -> Numbers:
         raise refuse(name, "a rectangular array of real numbers", value)
     if array.dtype.kind == "f":
         return array.astype(np.float32 if array.itemsize <= 4 else np.float64, copy=False)
-    return array.astype(array.dtype.newbyteorder("="), copy=False)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
 
 
 def as_floats(name: str, value: Any) -> Floats:
@@ -110,6 +110,8 @@ def _as_integers(name: str, value: Any) -> Integers:
 
 def as_number(kind: type, name: str, value: Any) -> Any:
     """Return a plain int, float or bool, whichever `kind` is, if that leaves the value the same."""
+    if type(value) in (int, float) and -1e300 < value < 1e300 and type(value) is kind:
+        return value
     number = value[()] if isinstance(value, np.ndarray) else value
     finite = isinstance(number, Real | np.bool_) and -1e300 < float(number) < 1e300
     if finite and (kind is float or kind(number) == number):

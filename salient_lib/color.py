@@ -4,7 +4,7 @@ import numpy as np
 
 from salient_lib.arguments import as_numbers
 from salient_lib.arrays import Floats, Pixels
-from salient_lib.compiled import kernel
+from salient_lib.compiled import inner, kernel
 from salient_lib.errors import InputError
 
 XYZ_FROM_LINEAR_RGB = np.array(
@@ -40,12 +40,13 @@ def srgb_to_lab(rgb: Pixels) -> Floats:
             f"Colours must be uint8 with shape (..., 3), not {rgb.dtype} with shape {rgb.shape}. "
             "read_image converts other images."
         )
-    planes = _lab_planes(rgb.ravel())
+    planes = np.empty((3, rgb.size // 3), np.float32)
+    _fill_lab(rgb.ravel(), planes)
     # A view: in memory L, a and b stay separate planes, which later loops read fastest.
-    return np.moveaxis(planes.reshape(3, *rgb.shape[:-1]), 0, -1)
+    return planes.T.reshape(rgb.shape)
 
 
-@kernel
+@inner
 def _compress(t: np.float32) -> np.float32:
     """CIELab's response: a cube root with a straight toe."""
     # np.cbrt does not vectorise. One Halley step takes this guess to float32 precision.
@@ -57,25 +58,19 @@ def _compress(t: np.float32) -> np.float32:
 
 
 @kernel
-def _lab_planes(rgb: Pixels) -> Floats:
-    count = len(rgb) // 3
-    lab = np.empty((3, count), np.float32)
-    m = _TO_RELATIVE_XYZ
+def _fill_lab(rgb: Pixels, lab: Floats) -> None:
+    count, m = lab.shape[1], _TO_RELATIVE_XYZ
     for start in range(0, count, _CHUNK):
-        stop = min(start + _CHUNK, count)
-        levels = rgb[3 * start : 3 * stop]
-        first, second, third = lab[0, start:stop], lab[1, start:stop], lab[2, start:stop]
+        stop = start + _CHUNK if start + _CHUNK < count else count
         # The table look-ups get a loop of their own, so that the arithmetic below vectorises.
-        for i in range(stop - start):
-            first[i] = _LINEAR[levels[3 * i]]
-            second[i] = _LINEAR[levels[3 * i + 1]]
-            third[i] = _LINEAR[levels[3 * i + 2]]
-        for i in range(stop - start):
-            r, g, b = first[i], second[i], third[i]
+        for i in range(np.uint64(start), np.uint64(stop)):
+            for channel in range(3):
+                lab[channel, i] = _LINEAR[rgb[np.uint64(3 * np.int64(i) + channel)]]
+        for i in range(np.uint64(start), np.uint64(stop)):
+            r, g, b = lab[0, i], lab[1, i], lab[2, i]
             x = _compress(m[0, 0] * r + m[0, 1] * g + m[0, 2] * b)
             y = _compress(m[1, 0] * r + m[1, 1] * g + m[1, 2] * b)
             z = _compress(m[2, 0] * r + m[2, 1] * g + m[2, 2] * b)
-            first[i] = f32(116) * y - f32(16)
-            second[i] = f32(500) * (x - y)
-            third[i] = f32(200) * (y - z)
-    return lab
+            lab[0, i] = f32(116) * y - f32(16)
+            lab[1, i] = f32(500) * (x - y)
+            lab[2, i] = f32(200) * (y - z)

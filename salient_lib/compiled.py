@@ -9,10 +9,18 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
 
 P = ParamSpec("P")
 R = TypeVar("R")
 _NumbasCache: Any = FunctionCache
+
+# Reordered sums and division without a zero test are what let the loops vectorise.
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz", "nnan"},
+    "no_cfunc_wrapper": True,
+}
 
 
 class _ForgivingCache(_NumbasCache):  # type: ignore[misc]
@@ -49,14 +57,16 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     own parallel mode is not. They check nothing, so each sits behind a function that does.
     Kernels that call each other share a file, because the cache only watches the caller's file.
     """
-    # Reordered sums and division without a zero test are what let the loops vectorise.
-    compiled: Any = numba.njit(
-        function, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz", "nnan"}
-    )
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
     # With nowhere to write the cache, each process compiles for itself.
     with suppress(RuntimeError):
         compiled._cache = _ForgivingCache(function)
     return cast(Callable[P, R], compiled)
+
+
+def inner(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark a function that only kernels call. With no way in from Python, it compiles sooner."""
+    return cast(Callable[P, R], cast(Any, register_jitable)(**_OPTIONS)(function))
 
 
 # glibc returns freed memory to the system until it has seen one large block freed (see

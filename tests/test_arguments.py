@@ -67,6 +67,7 @@ CALLS = {
     lift: [2],
     seed_grid: [9, 12, 4],
     regions.geodesic_superpixels: [LAB, 12, 2, 1.0],
+    regions.merged_superpixels: [LAB, 12, 2, 1.0],
     regions.slic_superpixels: [LAB, 12, 2],
     regions.regularize: [EACH, ELEMENTS.edges, GAPS, 1.0, EACH],
     regions.edge_weights: [ELEMENTS, 20.0, True],

@@ -1,5 +1,6 @@
 """Worker processes, and stopping them: on Ctrl-C, on kill, and when the command itself dies."""
 
+import gc
 import os
 import signal
 import sys
@@ -57,6 +58,7 @@ def _start_worker(parent: int, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a method prints must not get into a report.
     show_notes()
+    gc.set_threshold(100_000)  # Loading numba makes many objects and little garbage.
 
     def leave_when_orphaned() -> None:
         while os.getppid() == parent:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from salient_lib.arrays import Floats
-from salient_lib.compiled import kernel
+from salient_lib.compiled import inner, kernel
 from salient_lib.errors import InputError
 
 MAX_PAIRS = 2 * 10**10
@@ -20,19 +20,20 @@ def exact_sums(channels: Floats, samples: Floats, readouts: Floats) -> Floats:
             f"Exact sums over {samples.shape[1]:,} × {readouts.shape[1]:,} pairs would take too "
             'long. Filter fewer points, or accept an approximation with backend="lattice".'
         )
-    wide = [np.asarray(array, np.float64) for array in (channels, samples, readouts)]
-    sums = np.zeros((len(channels), readouts.shape[1]))
+    wide = [np.ascontiguousarray(array, np.float64) for array in (channels, samples, readouts)]
+    sums, weights = np.zeros((len(channels), readouts.shape[1])), np.empty(samples.shape[1])
     # Coming back to Python now and then lets Ctrl-C stop a long run.
     step = max(1, _PAIRS_PER_CALL // work_per_readout)
     for start in range(0, readouts.shape[1], step):
-        _add_pairs(wide[0], wide[1], wide[2], start, min(start + step, readouts.shape[1]), sums)
+        stop = min(start + step, readouts.shape[1])
+        _add_pairs(wide[0], wide[1], wide[2], start, stop, weights, sums)
     return sums.astype(channels.dtype, copy=False)
 
 
-@kernel
+@inner
 def _gaussian(squared_distance: float) -> float:
     """exp(-d² / 2), to about 1e-13, as exp(-d² / 2048) ** 1024. math.exp does not vectorise."""
-    x = min(squared_distance, 1000.0) * (-1 / 2048)
+    x = (squared_distance if squared_distance < 1000.0 else 1000.0) * (-1 / 2048)
     x2 = x * x
     x4 = x2 * x2
     low = 1 + x + x2 * (1 / 2 + x * (1 / 6))
@@ -46,16 +47,23 @@ def _gaussian(squared_distance: float) -> float:
 
 @kernel
 def _add_pairs(
-    channels: Floats, samples: Floats, readouts: Floats, start: int, stop: int, sums: Floats
+    channels: Floats,
+    samples: Floats,
+    readouts: Floats,
+    start: int,
+    stop: int,
+    weights: Floats,
+    sums: Floats,
 ) -> None:
     count = samples.shape[1]
-    weights = np.empty(count)
     for i in range(start, stop):
-        weights[:] = 0.0
+        for j in range(count):
+            weights[j] = 0.0
         for axis in range(len(samples)):
             here = readouts[axis, i]
             for j in range(count):
-                weights[j] += (samples[axis, j] - here) ** 2
+                gap = samples[axis, j] - here
+                weights[j] += gap * gap
         for j in range(count):
             weights[j] = _gaussian(weights[j])
         for channel in range(len(channels)):

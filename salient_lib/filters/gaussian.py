@@ -110,7 +110,7 @@ def covering_grid(samples: Floats, readouts: Floats) -> Grid:
     low, high = samples.min(axis=1), samples.max(axis=1)
     if readouts is not samples:
         low, high = np.minimum(low, readouts.min(axis=1)), np.maximum(high, readouts.max(axis=1))
-    if not (low.min() >= -MAX_FEATURE and high.max() <= MAX_FEATURE):
+    if not all(abs(end) <= MAX_FEATURE for end in [*low.tolist(), *high.tolist()]):
         raise InputError(
             f"Features must be finite and within {MAX_FEATURE:g} sigmas of the origin. "
             "Remove NaN and infinity, and check that sigma is not zero or tiny."

@@ -6,13 +6,14 @@ for its axes.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from salient_lib.arguments import checked
-from salient_lib.arrays import Floats, Integers
-from salient_lib.compiled import kernel
+from salient_lib.arrays import Floats, Integers, Mask
+from salient_lib.compiled import inner, kernel
 from salient_lib.errors import InputError
 
 MAX_VALUES = 2**26
@@ -22,7 +23,8 @@ REACH = 5.0
 """Where the blur is cut off along each axis, in sigmas."""
 
 _CHUNK = 512
-_BLOCK = 64
+_STRIP = 256
+_Weights = Floats | tuple[np.floating, ...]
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,11 @@ class Grid:
         spacing = spacing or (0.5 if len(low) <= 3 else 1.0)
         if not 0 < spacing < 3**0.5:
             raise InputError("Choose a spacing between 0 and √3, at which no blur is left to do.")
-        if not (np.all(low <= high) and np.isfinite(high - low).all()):
+        spans = list(zip((low / spacing).tolist(), (high / spacing).tolist(), strict=True))
+        if not all(-math.inf < start <= stop < math.inf for start, stop in spans):
             raise InputError("Pass the box's finite corners, with low at or below high.")
         origin = np.floor(low / spacing)
-        shape = tuple(int(nodes) + 2 for nodes in np.floor(high / spacing) - origin)
+        shape = tuple(math.floor(stop) - math.floor(start) + 2 for start, stop in spans)
         return cls(origin, shape, spacing)
 
     @property
@@ -73,27 +76,65 @@ class Grid:
                 f"These features span {' × '.join(map(str, self.shape))} grid nodes, too many to "
                 'hold. Use backend="lattice", or a wider sigma.'
             )
-        strides = tuple(np.int32(math.prod(self.shape[k + 1 :])) for k in range(len(self.shape)))
+        strides = tuple(np.int32(math.prod(self.shape[:k])) for k in range(len(self.shape)))
         layout = self.origin, channels.dtype.type(1 / self.spacing), strides
-        nodes = np.zeros((len(channels), self.size), channels.dtype)
-        _splat(channels, samples, layout, nodes)
-        for length in reversed(self.shape):
-            nodes = self._blur_last_axis(nodes.reshape(-1, length))
-        return _slice(nodes.reshape(-1, len(channels)), readouts, layout)
+        nodes, used = (
+            np.zeros((self.size, len(channels)), channels.dtype),
+            np.zeros(self.size, bool),
+        )
+        _splat(channels, samples, layout, nodes, used)
+        weights = _blur_weights(self.spacing, nodes.dtype)
+        for length in self.shape:
+            used = _blur(nodes, length, used, weights)
+        return _slice(nodes, readouts, layout)
 
-    def _blur_last_axis(self, nodes: Floats) -> Floats:
-        """Blur the last axis and move it to the front, so that the next axis has its turn."""
-        # Splat and slice each smear a value by spacing² / 6. The blur supplies the rest.
-        variance = 1 - self.spacing**2 / 3
-        radius = int(REACH / self.spacing)
-        blurred = np.empty(nodes.shape[::-1], nodes.dtype)
-        for start in range(0, len(blurred), _BLOCK):
-            stop = min(start + _BLOCK, len(blurred))
-            first, last = max(start - radius, 0), min(stop + radius, len(blurred))
-            gap = (np.arange(start, stop)[:, None] - np.arange(first, last)) * self.spacing
-            weights = np.exp(-(gap**2) / (2 * variance)) / variance**0.5 * (abs(gap) <= REACH)
-            np.matmul(weights.astype(nodes.dtype), nodes[:, first:last].T, out=blurred[start:stop])
-        return blurred
+
+@cache
+def _blur_weights(spacing: float, dtype: np.dtype[np.floating]) -> _Weights:
+    """Return the weights at gaps of 0, 1, 2... nodes."""
+    # Splat and slice each smear a value by spacing² / 6. The blur supplies the rest.
+    variance = 1 - spacing**2 / 3
+    gaps = np.arange(int(REACH / spacing) + 1) * spacing
+    weights = np.asarray(np.exp(-(gaps**2) / (2 * variance)) / variance**0.5, dtype)
+    # A tuple's loop unrolls, but each length compiles anew, so only the default spacings get one.
+    return tuple(weights) if spacing in (0.5, 1) else weights
+
+
+@kernel
+def _blur(nodes: Floats, length: int, used: Mask, weights: _Weights) -> Mask:
+    """Blur in place along the axis that varies fastest in `used`, skipping the empty lines.
+
+    `used` marks which places on the axes not yet blurred hold anything, and the result does the
+    same for the next axis. A photo leaves most of its grid empty.
+    """
+    lines, depth, reach = len(used) // length, nodes.size // len(used), len(weights) - 1
+    # A line is worked on in strips that fit in the cache, or in one run if it is that narrow.
+    strip, rows = (depth, 1) if depth <= _STRIP else (_STRIP, length)
+    runs = nodes.reshape(lines, rows, -1)
+    padded, filled = np.zeros((length + 2 * reach) * strip, nodes.dtype), np.empty(lines, np.bool_)
+    for line in range(lines):
+        anything = False
+        for place in range(length):
+            anything |= used[np.uint64(line * length + place)]
+        filled[line] = anything
+        for start in range(0, depth if anything else 0, strip):
+            first, count = (
+                np.uint64(start),
+                np.uint64(min(strip * length // rows, runs.shape[2] - start)),
+            )
+            for row in range(rows):
+                here = np.uint64((reach + row) * strip)
+                for i in range(count):
+                    padded[here + i] = runs[line, row, first + i]
+            for row in range(rows):
+                here = np.uint64((reach + row) * strip)
+                for i in range(count):
+                    total = weights[0] * padded[here + i]
+                    for gap in range(1, len(weights)):
+                        away = np.uint64(gap * strip)
+                        total += weights[gap] * (padded[here + i - away] + padded[here + i + away])
+                    runs[line, row, first + i] = total
+    return filled
 
 
 # The strides are a tuple so that its length, D, is known when a kernel compiles: loops over axes
@@ -101,7 +142,7 @@ class Grid:
 _Layout = tuple[Floats, np.floating, tuple[np.int32, ...]]
 
 
-@kernel
+@inner
 def _corners(points: Floats, start: int, layout: _Layout, index: Integers, weight: Floats) -> int:
     """Fill in the D + 1 nodes and weights that interpolate each point of one chunk.
 
@@ -142,17 +183,23 @@ def _corners(points: Floats, start: int, layout: _Layout, index: Integers, weigh
 
 
 @kernel
-def _splat(channels: Floats, points: Floats, layout: _Layout, nodes: Floats) -> None:
+def _splat(channels: Floats, points: Floats, layout: _Layout, nodes: Floats, used: Mask) -> None:
     corners = len(layout[2]) + 1
     index, weight = np.empty((corners, _CHUNK), np.int32), np.empty((corners, _CHUNK), nodes.dtype)
     for start in range(0, points.shape[1], _CHUNK):
         count = _corners(points, start, layout, index, weight)
-        for channel in range(len(channels)):
-            values, total = channels[channel, start : start + count], nodes[channel]
+        for first in range(0, len(channels), 2):
+            second = min(first + 1, len(channels) - 1)
+            one, other = channels[first, start:], channels[second, start:]
             for i in range(count):
-                value = values[i]
+                a, b = one[i], other[i]
                 for k in range(corners):
-                    total[np.uint32(index[k, i])] += weight[k, i] * value
+                    node, share = np.uint32(index[k, i]), weight[k, i]
+                    nodes[node, first], nodes[node, second], used[node] = (
+                        nodes[node, first] + share * a,
+                        nodes[node, second] + share * b,
+                        True,
+                    )
 
 
 @kernel
@@ -162,11 +209,14 @@ def _slice(nodes: Floats, points: Floats, layout: _Layout) -> Floats:
     sums = np.empty((nodes.shape[1], points.shape[1]), points.dtype)
     for start in range(0, points.shape[1], _CHUNK):
         count = _corners(points, start, layout, index, weight)
-        for channel in range(len(sums)):
-            out = sums[channel, start : start + count]
+        # Two channels at a time share the reading of nodes and weights.
+        for first in range(0, len(sums), 2):
+            second = min(first + 1, len(sums) - 1)
+            one, other = sums[first, start:], sums[second, start:]
             for i in range(count):
-                total = nodes.dtype.type(0)
+                a = b = nodes.dtype.type(0)
                 for k in range(corners):
-                    total += weight[k, i] * nodes[np.uint32(index[k, i]), channel]
-                out[i] = total
+                    a += weight[k, i] * nodes[np.uint32(index[k, i]), first]
+                    b += weight[k, i] * nodes[np.uint32(index[k, i]), second]
+                one[i], other[i] = a, b
     return sums

@@ -7,6 +7,7 @@ from salient_lib.arrays import Floats, Integers, Pixels
 from salient_lib.compiled import kernel
 from salient_lib.errors import InputError
 from salient_lib.images import ImageSource, read_image
+from salient_lib.images.resizing import between_pixels
 
 f32 = np.float32
 
@@ -56,14 +57,14 @@ def guided_filter(
     penalty = np.full(values.shape, epsilon, f32)
     if weighted:
         penalty = np.maximum(penalty / _edge_strength(colors.mean(axis=0)), f32(1e-5))
-    means = box_mean(
-        _moments(colors.reshape(3, -1), values.ravel()).reshape(-1, *values.shape), radius
-    )
-    models = _fit(means.reshape(len(means), -1), penalty.ravel()).reshape(-1, *values.shape)
-    rows, columns = (_between(*sizes) for sizes in zip(values.shape, at.shape, strict=False))
-    return _apply(
-        box_mean(models, radius), at.reshape(len(at), -1), rows, columns, values.min(), values.max()
-    )
+    means = box_mean(_moments(colors, values), radius).reshape(13, -1)
+    models = np.empty((4, *values.shape), f32)
+    _fit(means, penalty.ravel(), models.reshape(4, -1))
+    rows, columns = (between_pixels(*sizes) for sizes in zip(values.shape, at.shape, strict=False))
+    fine, wide = np.empty(at.shape[:2], f32), np.empty((2, 4, at.shape[1]), f32)
+    limits = values.min(), values.max()
+    _apply(box_mean(models, radius), at.reshape(len(at), -1), rows, columns, limits, wide, fine)
+    return fine
 
 
 @checked()
@@ -96,65 +97,62 @@ def _edge_strength(grey: Floats) -> Floats:
     return weight
 
 
-def _between(coarse: int, fine: int) -> tuple[Integers, Floats]:
-    """Return the coarse pixel before each fine one, and the share of the way to the next."""
-    place = np.clip((np.arange(fine) + 0.5) * coarse / fine - 0.5, 0, coarse - 1)
-    return place.astype(np.uint32), (place % 1).astype(f32)
-
-
-@kernel
 def box_mean(planes: Floats, radius: int) -> Floats:
     """Average (C, H, W) planes over square windows, which shrink at the borders."""
-    _, height, width = planes.shape
-    means = np.empty_like(planes)
-    size = 2 * radius + 1
-    x = np.arange(width)
-    share = 1 / (np.minimum(x + radius + 1, width) - np.maximum(x - radius, 0))
-    running = np.zeros(width + size)
-    for c in range(len(planes)):
-        column = np.zeros(width)
-        for y in range(-radius, height):
-            if y + radius < height:
-                for i in range(width):
-                    column[i] += planes[c, y + radius, i]
-            if y > radius:
-                for i in range(width):
-                    column[i] -= planes[c, y - radius - 1, i]
-            if y >= 0:
-                total, inner, ahead = 0.0, running[radius + 1 :], running[size:]
-                for i in range(width):
-                    total += column[i]
-                    inner[i] = total
-                inner[width:] = total
-                scale, out = 1 / (min(y + radius + 1, height) - max(y - radius, 0)), means[c, y]
-                for i in range(width):
-                    out[i] = (ahead[i] - running[i]) * share[i] * scale
+    means, width = np.empty(planes.shape, planes.dtype), planes.shape[2]
+    down, across = (
+        1 / (np.minimum(i + radius + 1, len(i)) - np.maximum(i - radius, 0))
+        for i in map(np.arange, planes.shape[1:])
+    )
+    columns, running = np.zeros((len(planes), width)), np.zeros(width + 2 * radius + 1)
+    _slide_box(planes, radius, down, across, columns, running, means)
     return means
 
 
 @kernel
+def _slide_box(
+    planes: Floats,
+    radius: int,
+    down: Floats,
+    across: Floats,
+    columns: Floats,
+    running: Floats,
+    means: Floats,
+) -> None:
+    """Keep each column's sum over the window's rows, and take differences of their running sum."""
+    count, height, width = planes.shape
+    for c in range(count):
+        for y in range(-radius, height):
+            if y + radius < height:
+                for i in range(width):
+                    columns[c, i] += planes[c, y + radius, i]
+            if y > radius:
+                for i in range(width):
+                    columns[c, i] -= planes[c, y - radius - 1, i]
+            if y >= 0:
+                total, scale = 0.0, down[y]
+                for i in range(width + radius):
+                    total += columns[c, i] if i < width else 0.0
+                    running[np.uint64(i + radius + 1)] = total
+                for i in range(width):
+                    window = running[np.uint64(i + 2 * radius + 1)] - running[i]
+                    means[c, y, i] = window * across[i] * scale
+
+
 def _moments(colors: Floats, values: Floats) -> Floats:
     """Return r, g, b and v, then the products rr, rg, rb, rv, gg, gb, gv, bb and bv."""
-    moments = np.empty((13, len(values)), f32)
-    for i in range(len(values)):
-        moments[0, i], moments[1, i], moments[2, i] = colors[0, i], colors[1, i], colors[2, i]
-        moments[3, i] = values[i]
-    row = 4
-    for first in range(3):
-        for second in range(first, 4):
-            a, b, product = moments[first], moments[second], moments[row]
-            for i in range(len(values)):
-                product[i] = a[i] * b[i]
-            row += 1
+    moments = np.empty((13, *values.shape), f32)
+    moments[:3], moments[3] = colors, values
+    for first, row in enumerate((4, 8, 11)):
+        np.multiply(moments[first], moments[first:4], out=moments[row : row + 4 - first])
     return moments
 
 
 @kernel
-def _fit(m: Floats, penalty: Floats) -> Floats:
-    """Solve each window's 3×3 least squares by cofactors. Return three slopes and an offset."""
-    models = np.empty((4, len(penalty)), f32)
+def _fit(m: Floats, penalty: Floats, models: Floats) -> None:
+    """Solve each window's 3×3 least squares by cofactors, for three slopes and an offset."""
     for i in range(len(penalty)):
-        r, g, b, v = float(m[0, i]), float(m[1, i]), float(m[2, i]), float(m[3, i])
+        r, g, b, v = m[0, i], m[1, i], m[2, i], m[3, i]
         e = np.float64(penalty[i])
         rr, gg, bb = m[4, i] - r * r + e, m[8, i] - g * g + e, m[11, i] - b * b + e
         rg, rb, gb = (
@@ -172,7 +170,6 @@ def _fit(m: Floats, penalty: Floats) -> Floats:
         # Stored for 8-bit levels, which is how the photo arrives.
         models[0, i], models[1, i], models[2, i] = slope_r / 255, slope_g / 255, slope_b / 255
         models[3, i] = v - slope_r * (r + 0.5) - slope_g * (g + 0.5) - slope_b * (b + 0.5)
-    return models
 
 
 @kernel
@@ -181,29 +178,31 @@ def _apply(
     photo: Pixels,
     rows: tuple[Integers, Floats],
     columns: tuple[Integers, Floats],
-    low: np.float32,
-    high: np.float32,
-) -> Floats:
-    """Interpolate the models to each pixel of the photo, and apply them to its colour."""
-    (above, down), (before, across) = rows, columns
+    limits: tuple[np.float32, np.float32],
+    wide: Floats,
+    out: Floats,
+) -> None:
+    """Interpolate the models to each pixel of the photo, and apply them to its colour.
+
+    `wide` holds the models' rows above and below the current pixels, at the photo's width.
+    """
+    (above, down), (before, across), (low, high) = rows, columns, limits
     _, height, width = models.shape
-    out = np.empty((len(above), len(before)), f32)
-    # The model rows above and below the current pixels, already stretched to the photo's width.
-    wide, held = np.empty((2, 4, len(before)), f32), np.full(2, -1)
+    held = -1
     for y in range(len(out)):
-        upper, lower = np.int64(above[y]), min(np.int64(above[y]) + 1, height - 1)
-        for row in (upper, lower):
-            if held[row % 2] != row:
-                held[row % 2] = row
-                for k in range(4):
-                    coarse, fine = models[k, row], wide[row % 2, k]
-                    for x in range(len(fine)):
-                        left, right = coarse[before[x]], coarse[min(before[x] + 1, width - 1)]
-                        fine[x] = left + across[x] * (right - left)
-        p, q, t, levels, result = wide[upper % 2], wide[lower % 2], down[y], photo[y], out[y]
-        for x in range(len(result)):
-            r, g, b = f32(levels[3 * x]), f32(levels[3 * x + 1]), f32(levels[3 * x + 2])
+        upper = np.int64(above[y])
+        lower = upper + (upper + 1 < height)
+        for row in range(upper if upper > held else held + 1, lower + 1):
+            for k in range(4):
+                for x in range(len(before)):
+                    i = before[x]
+                    left, right = models[k, row, i], models[k, row, np.uint32(i + (i + 1 < width))]
+                    wide[row % 2, k, x] = left + across[x] * (right - left)
+        held, p, q, t = lower, wide[upper % 2], wide[lower % 2], down[y]
+        for x in range(len(before)):
+            r, g, b = f32(photo[y, 3 * x]), f32(photo[y, 3 * x + 1]), f32(photo[y, 3 * x + 2])
             first = p[0, x] * r + p[1, x] * g + p[2, x] * b + p[3, x]
             second = q[0, x] * r + q[1, x] * g + q[2, x] * b + q[3, x]
-            result[x] = min(max(first + t * (second - first), low), high)
-    return out
+            value = first + t * (second - first)
+            value = value if value > low else low
+            out[y, x] = value if value < high else high

@@ -9,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from salient_lib.arguments import checked
-from salient_lib.arrays import Floats, Pixels
+from salient_lib.arrays import Floats, Numbers, Pixels
 from salient_lib.color import srgb_to_lab
+from salient_lib.compiled import kernel
 from salient_lib.errors import InputError
 from salient_lib.filters.gaussian import Backend, covering_grid, gaussian_sums
 from salient_lib.images import WORKING_SIDE, ImageSource, read_image
@@ -61,17 +62,16 @@ def upsample(
     height, width = image.shape[:2]
     sigma = sigma_xy * max(height, width) / WORKING_SIDE
 
-    def features(pixels: Pixels, x: Floats, y: Floats) -> Floats:
-        planes = np.empty((5, len(y), len(x)), np.float32)
-        planes[0], planes[1] = x / sigma, y[:, None] / sigma
-        planes[2:] = np.moveaxis(srgb_to_lab(pixels) if space == "lab" else pixels, -1, 0)
-        planes[2:] *= np.float32(1 / sigma_color)
-        return planes.reshape(5, -1)
+    def features(pixels: Pixels, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        colors = np.ravel(srgb_to_lab(pixels) if space == "lab" else pixels)
+        return _features(colors, x / sigma, y / sigma, np.float32(1 / sigma_color))
 
     rows, columns = coarse.shape
     step = max(1, round(step * max(rows, columns) / WORKING_SIDE))
-    samples = features(
-        colors[::step, ::step], _centres(columns, width)[::step], _centres(rows, height)[::step]
+    samples, sampled_box = features(
+        colors[::step].take(np.arange(0, columns, step), axis=1),
+        _centres(columns, width)[::step],
+        _centres(rows, height)[::step],
     )
     values = np.ones((2, samples.shape[1]), np.float32)
     values[0] = coarse[::step, ::step].ravel()
@@ -81,8 +81,8 @@ def upsample(
     band_rows = max(1, _BAND_PIXELS // width)
     for top in range(0, height, band_rows):
         band = slice(top, top + band_rows)
-        at = features(image[band], x, y[band])
-        sums = gaussian_sums(values, samples, at, covering_grid(samples, at), backend)
+        at, box = features(image[band], x, y[band])
+        sums = gaussian_sums(values, samples, at, covering_grid(sampled_box, box), backend)
         total, weight = sums.reshape(2, -1, width)
         if weight.min() < _LEAST_WEIGHT:
             row, column = np.nonzero(weight < _LEAST_WEIGHT)
@@ -95,3 +95,21 @@ def upsample(
 def _centres(count: int, length: int) -> Floats:
     """Return the centres of `count` equal cells that cover `length` pixels."""
     return (np.arange(count, dtype=np.float32) + 0.5) * np.float32(length / count)
+
+
+@kernel
+def _features(colors: Numbers, x: Floats, y: Floats, scale: np.float32) -> tuple[Floats, Floats]:
+    """Return each pixel's x, y and scaled colour, shape (5, N), and their box, shape (5, 2)."""
+    planes = np.empty((5, len(y), len(x)), np.float32)
+    r0, g0, b0 = r1, g1, b1 = colors[0] * scale, colors[1] * scale, colors[2] * scale
+    for row in range(len(y)):
+        line, down = colors[3 * row * len(x) :], y[row]
+        for i in range(len(x)):
+            planes[0, row, i], planes[1, row, i] = x[i], down
+        for i in range(len(x)):
+            r, g, b = line[3 * i] * scale, line[3 * i + 1] * scale, line[3 * i + 2] * scale
+            planes[2, row, i], planes[3, row, i], planes[4, row, i] = r, g, b
+            r0, g0, b0 = np.fmin(r0, r), np.fmin(g0, g), np.fmin(b0, b)
+            r1, g1, b1 = np.fmax(r1, r), np.fmax(g1, g), np.fmax(b1, b)
+    box = np.array(((x[0], x[-1]), (y[0], y[-1]), (r0, r1), (g0, g1), (b0, b1)))
+    return planes.reshape(5, -1), box

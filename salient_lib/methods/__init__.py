@@ -27,7 +27,7 @@ def as_method(method: AnyMethod) -> Method[Any]:
         return method if isinstance(method, Method) else Method(method, side=None)
     name, *words = method.split() or [""]
     require_choice("method", name, METHODS)
-    return with_settings(METHODS[name], words)
+    return with_settings(METHODS[name], words) if words else METHODS[name]
 
 
 def with_settings(method: Method[S], words: Iterable[str]) -> Method[S]:

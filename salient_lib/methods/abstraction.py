@@ -8,7 +8,13 @@ from salient_lib.color import srgb_to_lab
 from salient_lib.errors import InputError
 from salient_lib.images import read_image
 from salient_lib.methods.parameters import Parameters, between
-from salient_lib.regions import Elements, Superpixels, geodesic_superpixels, slic_superpixels
+from salient_lib.regions import (
+    Elements,
+    Superpixels,
+    geodesic_superpixels,
+    merged_superpixels,
+    slic_superpixels,
+)
 from salient_lib.regions.superpixels import COST_UNIT, MAX_STEP_COST
 
 
@@ -18,7 +24,7 @@ class RegionParameters(Parameters):
 
     Attributes:
         n_elements: About how many superpixels to make. The default adapts to a tiny image.
-        superpixels: "geodesic" or "slic".
+        superpixels: "geodesic", "merged" (which keeps more outlines) or "slic".
         iterations: Rounds of k-means for the superpixels.
         step_cost: What a geodesic step costs beyond its colour difference.
     """
@@ -58,4 +64,5 @@ def abstract(image: Pixels, p: RegionParameters) -> Elements:
     count = element_count(p.n_elements, type(p).n_elements, image)
     if p.superpixels == "slic":
         return Elements.from_labels(slic_superpixels(lab, count, p.iterations), lab)
-    return Elements.from_labels(geodesic_superpixels(lab, count, p.iterations, p.step_cost), lab)
+    split = merged_superpixels if p.superpixels == "merged" else geodesic_superpixels
+    return Elements.from_labels(split(lab, count, p.iterations, p.step_cost), lab)

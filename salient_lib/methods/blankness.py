@@ -9,12 +9,16 @@ from salient_lib.arrays import Floats, Pixels
 from salient_lib.color import srgb_to_lab
 from salient_lib.cues import peak_contrast
 from salient_lib.images import resize_map, to_working_size
+from salient_lib.images.resizing import block_means
 
 CLEAR_OF_NOISE = 5.75
 """How many standard deviations of the noise an edge must have. Noise alone reaches about 5."""
 
 FAINTEST_EDGE = np.array([0.8, 1.6, 1.6])
 """The least step in luma and chroma, in levels per unit of `min_contrast`: over JPEG's bands."""
+
+GREEN_PER_CONTRAST = 12
+"""Colours 120 levels of green apart are over 20 apart in Lab, so one is 10 from any mean."""
 
 _TO_YCBCR = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], "f4")
 
@@ -29,7 +33,14 @@ def is_blank(image: Pixels, min_contrast: float) -> bool:
     thing, if its edge is far sharper than is usual in this photo. Shading has no such edge.
     """
     longest = max(image.shape[:2])
-    patches = to_working_size(image, int(np.clip(longest // 5, 4, 16)))
+    across = min(max(longest // 5, 4), 16)
+    # Most photos show by their green alone that they are not blank.
+    green = block_means(
+        image, *(max(1, n * across // max(longest, across)) for n in image.shape[:2])
+    )[..., 1]
+    if green.max() - green.min() >= GREEN_PER_CONTRAST * max(min_contrast, 10):
+        return False
+    patches = to_working_size(image, across)
     if peak_contrast(srgb_to_lab(patches).reshape(-1, 3)) >= min_contrast:
         return False
     planes = np.moveaxis(image @ _TO_YCBCR.T, -1, 0)

@@ -214,7 +214,7 @@ def _scale(elements: Elements, planes: Floats, p: FusedParameters) -> Scale:
         "depth": depth(elements, gaps, top | left | right),
         "escape_time": escape_time(elements, gaps, top | left | right | bottom),
         "border_contrast": border_contrast(appearance, touching),
-        "detail": gaussian_filter(detail - detail.mean(), place / DETAIL_REACH, backend="auto"),
+        "detail": gaussian_filter(detail - detail.mean(), place / DETAIL_REACH),
         "upright": upright,
     }
     return Scale(elements, appearance, gaps, cues)

@@ -33,7 +33,9 @@ class Prepared:
     def enlarge(self, scores: Floats) -> Floats:
         """Stretch scores of any size, and bring them to `photo`'s size along its edges."""
         coarse = resize_map(stretch(scores), self.image.shape[:2])
-        return stretch(enlarge(coarse, self.image, self.photo))
+        if self.image.shape != self.photo.shape:
+            coarse = enlarge(coarse, self.image, self.photo)
+        return stretch(coarse.astype(np.float32, copy=False))
 
     def restore(self, saliency: Floats) -> Floats:
         """Turn a map of `photo` into one of the whole photo."""
@@ -55,7 +57,7 @@ def prepare(source: Photo, side: int, min_contrast: float, trim_frame: bool) -> 
     if trim_frame and margin:
         inside = inside_frame(source.pixels, margin)
     photo = np.ascontiguousarray(source.pixels[inside])
-    image = to_working_size(photo, side)
+    image = to_working_size(photo, side) if max(photo.shape[:2]) > side else photo
     blank = is_blank(image, min_contrast)
     if blank and margin and photo.shape != source.pixels[margin].shape:
         # What a frame holds is never plain, so this was a plain box on a plain ground.

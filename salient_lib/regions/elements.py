@@ -12,6 +12,8 @@ from salient_lib.compiled import kernel
 from salient_lib.errors import InputError
 from salient_lib.images import read_image
 
+_SLOTS = 4096
+
 
 @dataclass(frozen=True)
 class Elements:
@@ -54,8 +56,12 @@ class Elements:
     @cached_property
     def edges(self) -> Integers:
         """Each pair of elements that share a side of a pixel, once, as (i, j) with i < j."""
-        keys = np.unique(_touching(np.ascontiguousarray(self.labels, np.int32), len(self)))
-        return np.column_stack(np.divmod(keys, len(self)))
+        labels, width = self.labels.astype(np.int32, copy=False).ravel(), self.labels.shape[1]
+        keys = np.empty(2 * len(labels), np.int64)
+        found = _touching(labels, width, np.empty(width, np.uint64), np.full(_SLOTS, -1), keys)
+        keys = np.sort(keys[:found])  # np.unique takes several times as long.
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
 
     @checked(edges="E 2")
     def color_gaps(self, edges: Integers) -> Floats:
@@ -76,7 +82,7 @@ class Elements:
         >>> elements.paint(np.array([5, 7])).tolist()
         [[5, 5, 7]]
         """
-        return np.take(values, self.labels, axis=0)
+        return values.take(self.labels, axis=0)
 
     @checked(image="H W ...")
     def mean(self, image: Numbers) -> Floats:
@@ -107,7 +113,8 @@ def check_edges(edges: Integers, count: int) -> None:
 
 def edge_gaps(points: Floats, edges: Integers) -> Floats:
     """Return the distance across each of (E, 2) edges between (N, D) points."""
-    gaps: Floats = np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+    change = points.take(edges[:, 0], axis=0) - points.take(edges[:, 1], axis=0)
+    gaps: Floats = np.sqrt(np.einsum("ij,ij->i", change, change))
     return gaps
 
 
@@ -118,12 +125,12 @@ def region_means(labels: Integers, image: Floats | Pixels) -> tuple[Floats, Floa
             f"Pass one integer label per pixel: shape {image.shape[:2]}, "
             f"not {labels.dtype} with shape {labels.shape}."
         )
-    count = int(labels.max()) + 1
+    count, width = int(labels.max()) + 1, labels.shape[1]
     if labels.min() >= 0 and count <= labels.size:
-        planes = np.moveaxis(image.reshape(*labels.shape, image.size // labels.size), -1, 0)
-        sums = _region_sums(
-            np.ascontiguousarray(labels, np.int32), np.ascontiguousarray(planes, np.float32), count
-        )
+        planes = image.reshape(*labels.shape, image.size // labels.size).transpose(2, 0, 1)
+        sums, columns = np.zeros((count, 3 + len(planes))), np.zeros((1 + len(planes), width))
+        labels, floats = np.ascontiguousarray(labels, np.int32), np.ascontiguousarray(planes, "f4")
+        _add_up_regions(labels, floats, columns, np.empty(width, np.uint32), sums)
         if sums[:, 0].all():
             means = sums / sums[:, :1]
             return sums[:, 0], means[:, 1:3], means[:, 3:]
@@ -134,51 +141,52 @@ def region_means(labels: Integers, image: Floats | Pixels) -> tuple[Floats, Floa
 
 
 @kernel
-def _region_sums(labels: Integers, planes: Floats, count: int) -> Floats:
-    """Sum 1, x, y and each plane over each label, one horizontal run at a time."""
+def _add_up_regions(
+    labels: Integers, planes: Floats, columns: Floats, ends: Integers, sums: Floats
+) -> None:
+    """Add 1, x, y and each plane to each label's `sums`, one vertical run at a time.
+
+    `columns` holds the top of the current run in each column, and then its sum over each plane.
+    """
     height, width = labels.shape
-    sums = np.zeros((count, 3 + len(planes)))
-    ends = np.empty(width + 1, np.uint32)
-    running = np.zeros(width + 1)
     for y in range(height):
-        row, runs = labels[y], 0
-        for x in range(width - 1):
-            ends[runs] = x + 1
-            runs += row[x + 1] != row[x]
-        ends[runs] = width
-        start = np.uint32(0)
-        for end in ends[: runs + 1]:
-            length = float(end - start)
-            sums[row[start], 0] += length
-            sums[row[start], 1] += length * (start + end - 1.0) / 2
-            sums[row[start], 2] += length * y
-            start = end
         for channel in range(len(planes)):
-            total = 0.0
             for x in range(width):
-                total += planes[channel, y, x]
-                running[x + 1] = total
-            start = np.uint32(0)
-            for end in ends[: runs + 1]:
-                sums[row[start], 3 + channel] += running[end] - running[start]
-                start = end
-    return sums
+                columns[1 + channel, x] += planes[channel, y, x]
+        runs, bottom = 0, y + 1 == height
+        for x in range(width):
+            ends[np.uint64(runs)] = x
+            runs += bottom | (labels[y, x] != labels[y + 1 - bottom, x])
+        for run in range(runs):
+            x = ends[run]
+            label, length = np.uint32(labels[y, x]), y + 1 - columns[0, x]
+            sums[label, 0] += length
+            sums[label, 1] += length * x
+            sums[label, 2] += length * (columns[0, x] + y) / 2
+            columns[0, x] = y + 1
+            for channel in range(len(planes)):
+                sums[label, 3 + channel] += columns[1 + channel, x]
+                columns[1 + channel, x] = 0
 
 
 @kernel
-def _touching(labels: Integers, count: int) -> Integers:
-    """List i × count + j for labels i < j that touch, with repeats."""
-    height, width = labels.shape
-    keys, found = np.empty(2 * labels.size, np.int64), 0
-    latest = np.full((2, count), -1, np.int32)
-    for y in range(height):
-        row, below = labels[y], labels[min(y + 1, height - 1)]
-        for x in range(width):
-            here = row[x]
-            for side, there in enumerate((row[min(x + 1, width - 1)], below[x])):
-                # A border meets the same pair many times in a row, and once is enough.
-                if there != here and there != latest[side, here]:
-                    latest[side, here] = there
-                    keys[found] = np.int64(min(here, there)) * count + max(here, there)
-                    found += 1
-    return keys[:found]
+def _touching(
+    labels: Integers, width: int, places: Integers, latest: Integers, keys: Integers
+) -> int:
+    """Put i × 2³² + j in `keys` for labels i < j that touch, with a few repeats. Count them."""
+    found = 0
+    for start in range(0, len(labels), width):
+        for downwards in range(1 + (start + width < len(labels))):
+            gap, count = np.uint64(width if downwards else 1), 0
+            for i in range(np.uint64(start), np.uint64(start + width - 1 + downwards)):
+                places[np.uint64(count)] = i
+                count += labels[i] != labels[i + gap]
+            for k in range(count):
+                here, there = np.int64(labels[places[k]]), np.int64(labels[places[k] + gap])
+                key = (here << 32) + there if here < there else (there << 32) + here
+                # A border meets the same pair many times, which a small table of hashes catches.
+                slot = np.uint64((here * there + here + there) % _SLOTS)
+                keys[np.uint64(found)] = key
+                found += latest[slot] != key
+                latest[slot] = key
+    return found

@@ -93,8 +93,10 @@ def _relax(distances: Floats, edges: Integers, lengths: Floats) -> None:
         backwards, changes = not backwards, 0
         for step in range(len(edges)):
             edge = len(edges) - 1 - step if backwards else step
-            one, other, length = distances[edges[edge, 0]], distances[edges[edge, 1]], lengths[edge]
-            for start in range(len(one)):
-                here, there = one[start], other[start]
-                one[start], other[start] = min(here, there + length), min(there, here + length)
-                changes += (one[start] < here) | (other[start] < there)
+            one, other, length = edges[edge, 0], edges[edge, 1], lengths[edge]
+            for start in range(distances.shape[1]):
+                here, there = distances[one, start], distances[other, start]
+                back, forth = there + length < here, here + length < there
+                distances[one, start] = there + length if back else here
+                distances[other, start] = here + length if forth else there
+                changes += back | forth

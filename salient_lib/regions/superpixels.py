@@ -6,20 +6,16 @@ import numpy as np
 
 from salient_lib.arguments import checked
 from salient_lib.arrays import Floats, Integers
-from salient_lib.compiled import kernel
+from salient_lib.compiled import inner, kernel
 from salient_lib.errors import InputError
 from salient_lib.regions.elements import region_means
 
-Superpixels = Literal["geodesic", "slic"]
+Superpixels = Literal["geodesic", "merged", "slic"]
 
 COST_UNIT = 1 / 16
 """Step costs are rounded down to whole multiples of this, so that paths add up exactly."""
 
 MAX_STEP_COST = 1000.0
-
-# A pixel's state is one integer, distance above label, so `min` picks both at once.
-_LABEL_BITS = 28
-_UNREACHED = 2**62
 
 
 @checked(iterations="> 0")
@@ -50,8 +46,10 @@ def geodesic_superpixels(
     _check(lab, count)
     if not COST_UNIT <= step_cost <= MAX_STEP_COST:
         raise InputError(f"Choose a step_cost from {COST_UNIT} to {MAX_STEP_COST:g}.")
-    planes = np.ascontiguousarray(np.moveaxis(lab, -1, 0), np.float32)
-    across, down = _step_costs(planes, np.float32(step_cost))
+    planes = np.ascontiguousarray(lab.transpose(2, 0, 1), np.float32).reshape(3, -1)
+    across, down = np.zeros((2, *lab.shape[:2]), np.uint16)
+    for costs, gap in ((across, 1), (down, lab.shape[1])):
+        _step_costs(planes, gap, np.float32(step_cost), costs.ravel())
     seeds = seed_grid(lab.shape[0], lab.shape[1], count)
     for _ in range(iterations - 1):
         # One round of sweeps is enough to place centroids. Only the last must be exact.
@@ -113,8 +111,8 @@ def seed_grid(height: int, width: int, count: int) -> Integers:
     >>> seed_grid(height=1, width=9, count=3).tolist()
     [1, 4, 7]
     """
-    rows = int(np.clip(round((count * height / width) ** 0.5), 1, min(height, count)))
-    columns = int(np.clip(round(count / rows), 1, width))
+    rows = min(max(round((count * height / width) ** 0.5), 1), height, count)
+    columns = min(max(round(count / rows), 1), width)
     y = (2 * np.arange(rows) + 1) * height // (2 * rows)
     x = (2 * np.arange(columns) + 1) * width // (2 * columns)
     return np.ravel(y[:, None] * width + x)
@@ -128,71 +126,90 @@ def _check(lab: Floats, count: int) -> None:
 
 
 @kernel
-def _step_costs(planes: Floats, step_cost: np.float32) -> tuple[Integers, Integers]:
-    """Return the cost of the step into each pixel from its left, and from above."""
-    _, height, width = planes.shape
-    costs = np.zeros((2, height * width), np.uint16)
-    flat = planes.reshape(3, -1)
-    for direction, gap in enumerate((1, width)):
-        cost = costs[direction, gap:]
-        l1, a1, b1 = flat[0, gap:], flat[1, gap:], flat[2, gap:]
-        for i in range(len(cost)):
-            dl, da, db = l1[i] - flat[0, i], a1[i] - flat[1, i], b1[i] - flat[2, i]
-            length = np.sqrt(dl * dl + da * da + db * db) + step_cost
-            cost[i] = np.int32(min(length * np.float32(1 / COST_UNIT), np.float32(0xFFFF)))
-    return costs[0].reshape(height, width), costs[1].reshape(height, width)
+def _step_costs(planes: Floats, gap: int, step_cost: np.float32, costs: Integers) -> None:
+    """Fill in the cost of the step into each pixel from the one `gap` before it."""
+    for before in range(len(costs) - gap):
+        here, squared = np.uint64(before + gap), np.float32(0)
+        for channel in range(3):
+            change = planes[channel, here] - planes[channel, before]
+            squared += change * change
+        units = (np.sqrt(squared) + step_cost) * np.float32(1 / COST_UNIT)
+        costs[here] = np.int32(units if units < np.float32(0xFFFF) else np.float32(0xFFFF))
 
 
-@kernel
-def _relax_from(row: Integers, neighbour: Integers, costs: Integers) -> bool:
-    """Offer each pixel of a row the path through the next row. Say whether any took it."""
-    changed = 0
-    for x in range(len(row)):
-        best = min(row[x], neighbour[x] + (np.int64(costs[x]) << _LABEL_BITS))
-        changed |= best ^ row[x]
-        row[x] = best
-    return changed != 0
-
-
-@kernel
-def _relax_along(row: Integers, costs: Integers) -> None:
-    """Carry the cheapest paths along a row, rightwards and leftwards at once."""
-    last = np.uint64(len(row) - 1)
-    rightwards, leftwards = row[0], row[last]
-    for i in range(last):
-        x, back = np.uint64(i + 1), np.uint64(last - np.uint64(i))
-        rightwards = min(row[x], rightwards + (np.int64(costs[x]) << _LABEL_BITS))
-        row[x] = rightwards
-        before = back - np.uint64(1)
-        leftwards = min(row[before], leftwards + (np.int64(costs[back]) << _LABEL_BITS))
-        row[before] = leftwards
-
-
-@kernel
 def _nearest_seed(across: Integers, down: Integers, seeds: Integers, rounds: int) -> Integers:
     """Label each pixel with its nearest seed, by sweeping down and up until nothing changes."""
-    height, width = across.shape
-    state = np.full((height, width), _UNREACHED, np.int64)
-    for label, seed in enumerate(seeds):
-        state[seed // width, seed % width] = label
-    # The sweep in which each row last changed. Only a changed row has anything new to offer.
-    changed_in = np.full(height, -2)
-    for seed in seeds:
-        if changed_in[seed // width] < 0:
-            changed_in[seed // width] = 0
-            _relax_along(state[seed // width], across[seed // width])
+    # A pixel's state is its whole distance plus its label as a fraction, so `min` picks both at
+    # once. In floats that takes no branch, and a power of two keeps the fractions exact.
+    slots = float(2 ** len(seeds).bit_length())
+    state, labels = np.full(across.shape, 1e300), np.empty(across.shape, np.int32)
+    state.ravel()[seeds] = np.arange(len(seeds)) / slots
+    changed_in = np.full(len(state), -2)
+    changed_in[seeds // across.shape[1]] = 0
+    _sweep(state, across, down, changed_in, rounds, slots, labels)
+    return labels
+
+
+@inner
+def _relax_from(row: Floats, neighbour: Floats, costs: Integers) -> bool:
+    """Offer each pixel of a row the path through the next row. Say whether any took it."""
+    changed = False
+    for x in range(len(row)):
+        offer = neighbour[x] + costs[x]
+        changed |= offer < row[x]
+        row[x] = offer if offer < row[x] else row[x]
+    return changed
+
+
+@inner
+def _step(row: Floats, x: int, offer: float) -> float:
+    best: float = row[np.uint64(x)] if row[np.uint64(x)] < offer else offer
+    row[np.uint64(x)] = best
+    return best
+
+
+@inner
+def _relax_along(row: Floats, costs: Integers) -> None:
+    """Carry the cheapest paths along a row, rightwards and leftwards."""
+    last, half = len(row) - 1, len(row) // 2
+    # Each step waits for the one before, so both ways start from the middle as well as the end.
+    a, b, c, d = row[0], row[last - half], row[half], row[last]
+    for i in range(half):
+        a = _step(row, i + 1, a + costs[np.uint64(i + 1)])
+        b = _step(row, last - half + i + 1, b + costs[np.uint64(last - half + i + 1)])
+        c = _step(row, half - i - 1, c + costs[np.uint64(half - i)])
+        d = _step(row, last - i - 1, d + costs[np.uint64(last - i)])
+    right, left = half, last - half
+    while right < last and row[right] + costs[right + 1] < row[right + 1]:
+        row[right + 1], right = row[right] + costs[right + 1], right + 1
+    while left > 0 and row[left] + costs[left] < row[left - 1]:
+        row[left - 1], left = row[left] + costs[left], left - 1
+
+
+@kernel
+def _sweep(
+    state: Floats,
+    across: Integers,
+    down: Integers,
+    changed_in: Integers,
+    rounds: int,
+    slots: float,
+    labels: Integers,
+) -> None:
+    """`changed_in` is the sweep in which each row last changed: only those have news to offer."""
+    height, width = state.shape
     for sweep in range(2 * rounds):
-        settled = sweep > 0
-        for i in range(1, height):
-            y, source = (i, i - 1) if sweep % 2 == 0 else (height - 1 - i, height - i)
-            fresh = changed_in[source] >= sweep - 1
-            if fresh and _relax_from(state[y], state[source], down[max(y, source)]):
+        settled, upwards = sweep > 0, sweep % 2
+        for i in range(height):
+            y = height - 1 - i if upwards else i
+            source, changed = y - 1 + 2 * upwards, sweep == changed_in[y] == 0
+            if i > 0 and changed_in[source] >= sweep - 1:
+                changed |= _relax_from(state[y], state[source], down[y + upwards])
+            if changed:
                 _relax_along(state[y], across[y])
                 changed_in[y], settled = sweep, False
         if settled:
             break
-    labels = np.empty((height, width), np.int32)
     for y in range(height):
         for x in range(width):
-            labels[y, x] = state[y, x] & (2**_LABEL_BITS - 1)
-    return labels
+            labels[y, x] = np.int32((state[y, x] - np.floor(state[y, x])) * slots)

@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from references import gaussian_weights, relative_rms
+from scipy.ndimage import convolve1d
 from strategies import seeds
 
 from salient_lib import InputError, gaussian_filter
 from salient_lib.color import srgb_to_lab
 from salient_lib.filters import lattice
+from salient_lib.filters.grid import Grid
 from salient_lib.teaching import photo
 
 BACKENDS = ["exact", "grid", "lattice"]
@@ -54,7 +56,24 @@ def test_unnormalised_sums_have_the_right_scale_at_other_points(backend, dimensi
     assert relative_rms(found, gaussian_weights(at, features, False).sum(axis=1)) < 0.08
 
 
-def test_a_grid_axis_may_be_longer_than_one_block_of_the_blur():
+@given(seeds, st.sampled_from([1, 2, 3]), st.sampled_from([0.5, 0.75, 1]), st.integers(1, 3))
+def test_the_blur_that_skips_empty_lines_equals_a_dense_one(seed, dimensions, spacing, count):
+    rng = np.random.default_rng(seed)
+    shape = rng.integers(1, 16, dimensions)
+    values = rng.normal(size=(count, *shape)) * (rng.uniform(size=shape) < 0.02)
+    values[:, *shape // 2] = 1
+    # On the nodes themselves, splat and slice change nothing.
+    nodes, used = np.indices(shape).reshape(dimensions, -1) * float(spacing), values[0].ravel() != 0
+    grid = Grid.covering(nodes.min(axis=1), nodes.max(axis=1), spacing)
+    found = grid.sums(values.reshape(count, -1)[:, used].copy(), nodes[:, used].copy(), nodes)
+    gaps, variance = np.arange(-30, 31) * spacing, 1 - spacing**2 / 3
+    weights = np.exp(-(gaps**2) / (2 * variance)) / variance**0.5
+    for axis in range(dimensions):
+        values = convolve1d(values, weights, axis + 1, mode="constant")
+    assert found == pytest.approx(values.reshape(count, -1), abs=1e-6)
+
+
+def test_a_grid_axis_may_be_very_long():
     rng = np.random.default_rng(2)
     features, noise = rng.uniform(-200, 200, (3000, 1)), rng.normal(size=3000)
     truth = gaussian_weights(features, features) @ noise

@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 from every_method import RUNNABLE
 from PIL import Image, ImageDraw, ImageOps
+from scipy.spatial.distance import cdist
 
 import salient_lib as sl
+from salient_lib.color import srgb_to_lab
 from salient_lib.editing import crop, cutout
 from salient_lib.evaluation import mae
+from salient_lib.methods.blankness import GREEN_PER_CONTRAST
 from salient_lib.teaching import photo, scene
 
 LOOKING = [name for name in RUNNABLE if name != "blob"]
@@ -151,3 +154,10 @@ def test_a_photo_with_round_corners_and_a_clear_margin_is_still_analysed():
     ImageDraw.Draw(alpha).rounded_rectangle((10, 10, 209, 159), 12, fill=255)
     picture = np.dstack([np.pad(image, [(10, 10), (10, 10), (0, 0)]), alpha])
     assert mae(sl.saliency(picture), np.pad(mask, 10)) < 0.03
+
+
+def test_a_wide_range_of_green_is_enough_contrast_whatever_the_red_and_blue():
+    levels = np.arange(0, 256, 15, dtype=np.uint8)
+    lab = srgb_to_lab(np.stack(np.meshgrid(levels, levels, levels), axis=-1)).reshape(18, -1, 3)
+    steps = GREEN_PER_CONTRAST * 10 // 15
+    assert min(cdist(dark, light).min() for dark, light in zip(lab, lab[steps:], strict=False)) > 20

@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import binary_dilation
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from skimage.measure import label
+from skimage.segmentation import find_boundaries
 from strategies import images
 
-from salient_lib import InputError
+from salient_lib import InputError, stages
 from salient_lib.color import srgb_to_lab
-from salient_lib.regions import Elements, geodesic_superpixels, slic_superpixels
+from salient_lib.regions import Elements, geodesic_superpixels, merged_superpixels, slic_superpixels
 from salient_lib.regions.superpixels import COST_UNIT, seed_grid
 from salient_lib.teaching import scene
 
@@ -42,12 +44,12 @@ def test_every_pixel_joins_the_seed_that_dijkstra_finds_nearest(image, count):
 @pytest.mark.parametrize("noise", [0, 25])
 def test_a_photo_gets_about_the_number_asked_for(flower, noise):
     image = np.random.default_rng(0).normal(flower, noise).clip(0, 255).astype(np.uint8)
-    for split in (geodesic_superpixels, slic_superpixels):
+    for split in (geodesic_superpixels, merged_superpixels, slic_superpixels):
         labels = split(srgb_to_lab(image), 400)
         assert 300 < labels.max() + 1 < 440 and pieces(labels) == labels.max() + 1
 
 
-@pytest.mark.parametrize("split", [geodesic_superpixels, slic_superpixels])
+@pytest.mark.parametrize("split", [geodesic_superpixels, merged_superpixels, slic_superpixels])
 def test_superpixels_follow_an_objects_outline(split):
     image, mask = scene(1)
     lab = srgb_to_lab(image)
@@ -58,6 +60,23 @@ def test_superpixels_follow_an_objects_outline(split):
 @pytest.mark.parametrize(
     "options", [{"count": 0}, {"count": 17}, {"iterations": 0}, {"step_cost": 0}]
 )
-def test_absurd_requests_are_refused(options):
+@pytest.mark.parametrize("split", [geodesic_superpixels, merged_superpixels])
+def test_absurd_requests_are_refused(options, split):
     with pytest.raises(InputError):
-        geodesic_superpixels(np.zeros((4, 4, 3)), **{"count": 4} | options)
+        split(np.zeros((4, 4, 3)), **{"count": 4} | options)
+
+
+@given(images(), st.integers(1, 200))
+def test_merged_superpixels_are_connected_and_numbered_densely(image, count):
+    labels = merged_superpixels(srgb_to_lab(image), min(count, image.size // 3))
+    assert pieces(labels) == len(np.unique(labels)) == labels.max() + 1
+
+
+def test_merged_superpixels_find_95_percent_of_asds_outlines(benchmark_set):
+    recalls = []
+    for item in benchmark_set("ASD", "reporting").items[:60]:
+        labels = stages(item.image, "sf", superpixels="merged").elements.labels
+        near = binary_dilation(find_boundaries(labels), iterations=2)
+        recalls.append(near[find_boundaries(item.read_mask(), mode="inner")].mean())
+        assert labels.max() + 1 == 400
+    assert np.mean(recalls) >= 0.95

@@ -1,13 +1,16 @@
 """SR: what is left of an image when the smooth trend is taken out of its log spectrum."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from PIL import Image
 
 from salient_lib.arrays import Floats, Pixels
+from salient_lib.images.resizing import block_means
 from salient_lib.methods.method import Method, Stages
 from salient_lib.methods.parameters import Parameters, between
+
+LUMA = np.array([0.299, 0.587, 0.114])
 
 MIN_AMPLITUDE = 1e-3
 """Drawings lack some frequencies altogether, and zero has no logarithm."""
@@ -29,19 +32,29 @@ class SRParameters(Parameters):
 
 
 def score(image: Pixels, p: SRParameters) -> Floats:
-    from scipy import fft, ndimage
-
-    grey = Image.fromarray(image).convert("L")
-    if grey.width > p.width:
-        height = max(1, round(grey.height * p.width / grey.width))
-        grey = grey.resize((p.width, height), Image.Resampling.BOX)
-    spectrum = fft.fft2(np.asarray(grey, np.float64))
+    height, width = image.shape[:2]
+    columns = min(p.width, width)
+    grey = block_means(image, max(1, round(height * columns / width)), columns) @ LUMA
+    spectrum = np.fft.fft(np.fft.fft(grey), axis=0)
     log_amplitude = np.log(np.maximum(np.abs(spectrum), MIN_AMPLITUDE))
-    trend = ndimage.uniform_filter(log_amplitude, p.window, mode="nearest")
+    (mean_down, blur_down), (mean_across, blur_across) = (_filters(n, p) for n in spectrum.shape)
+    trend = mean_down.T @ log_amplitude @ mean_across
     # Dividing subtracts the trend from the log amplitude, and leaves the phase alone.
-    residual = fft.ifft2(spectrum / np.exp(trend))
-    saliency: Floats = ndimage.gaussian_filter(np.abs(residual) ** 2, p.sigma)
+    residual = np.fft.ifft(np.fft.ifft(spectrum * np.exp(-trend)), axis=0)
+    saliency: Floats = blur_down.T @ np.abs(residual) ** 2 @ blur_across
     return saliency
+
+
+@lru_cache(8)
+def _filters(length: int, p: SRParameters) -> tuple[Floats, Floats]:
+    """Return the local mean and the blur along one axis, as matrices: quicker on so few pixels."""
+    from scipy import ndimage
+
+    identity = np.eye(length)
+    return (
+        ndimage.uniform_filter(identity, p.window, mode="nearest", axes=1),
+        ndimage.gaussian_filter(identity, p.sigma, axes=1),
+    )
 
 
 METHOD = Method[Stages](
