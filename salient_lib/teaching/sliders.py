@@ -17,8 +17,8 @@ from salient_lib.teaching.site import building_site
 
 Value = TypeVar("Value")
 
-SPARE_FRAMES = 8
-"""The most frames that are drawn in advance for a notebook that cannot show widgets."""
+EARLY_FRAMES = 8
+"""The most frames that a notebook draws in advance."""
 
 
 def slider(
@@ -31,8 +31,8 @@ def slider(
 ) -> None:
     """Show the figure that `draw(value)` makes, with a slider to move through `values`.
 
-    In a notebook it redraws as the slider moves. On the site every frame is drawn in advance.
-    So are up to eight in a notebook, which shows them if it has not loaded its widgets yet.
+    On the site every frame is drawn in advance. A notebook draws up to eight in advance, which it
+    can show even before its widgets have loaded, and any others as the slider reaches them.
 
     Args:
         draw: Makes one matplotlib figure.
@@ -47,22 +47,21 @@ def slider(
     first = 0 if start is None else values.index(start)
     captions = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
 
-    drawings = [partial(draw, value) for value in values]
+    stops = np.arange(len(values))
+    if not building_site() and len(values) > EARLY_FRAMES:
+        stops = np.linspace(0, len(values) - 1, EARLY_FRAMES).round().astype(int)
+        stops[np.abs(stops - first).argmin()] = first
+    early = {stop: render(partial(draw, values[stop]), "webp") for stop in stops.tolist()}
+    kept = [captions[stop] for stop in early]
+    static = _static_slider([*early.values()], kept, label, alt, [*early].index(first))
+    places: list[Bbox] = []
 
-    def drawn_in_advance(stops: Sequence[int]) -> str:
-        frames = [render(drawings[stop], "webp") for stop in stops]
-        kept = [captions[stop] for stop in stops]
-        return _static_slider(frames, kept, label, alt, stops.index(first))
+    def frame(stop: int) -> bytes:
+        return early.get(stop) or render(partial(draw, values[stop]), "webp", places)
 
-    if building_site():
-        display(HTML(drawn_in_advance(range(len(values)))))
-    else:
-        spread = np.linspace(0, len(values) - 1, min(len(values), SPARE_FRAMES)).round()
-        spread[np.abs(spread - first).argmin()] = first
-        spare = drawn_in_advance(spread.astype(int).tolist())
-        places: list[Bbox] = []
-        frame = partial(render, file_format="jpeg", places=places)
-        display(_live_slider(lambda i: frame(drawings[i]), captions, label, first, spare))
+    display(
+        HTML(static) if building_site() else _live_slider(frame, captions, label, first, static)
+    )
 
 
 def render(draw: Callable[[], object], file_format: str, places: list[Bbox] | None = None) -> bytes:
@@ -86,7 +85,9 @@ def render(draw: Callable[[], object], file_format: str, places: list[Bbox] | No
             figure.set_layout_engine(None)
         for ax, place in zip(figure.axes, places, strict=True):
             ax.set_position(place)
-    figure.savefig(buffer, format=file_format, pil_kwargs={"quality": 85})
+    # For a frame that a reader is waiting for, WebP's quickest effort will do.
+    effort = {"method": 0} if places is not None else {}
+    figure.savefig(buffer, format=file_format, pil_kwargs={"quality": 85} | effort)
     if places is not None:
         places[:] = [ax.get_position().frozen() for ax in figure.axes]
     return buffer.getvalue()
@@ -102,7 +103,7 @@ def _live_slider(
             # A page that was open before ipywidgets was installed picks the HTML instead.
             return super()._repr_mimebundle_(**options) | {"text/html": spare}
 
-    picture = ipywidgets.Image(value=frame(first), format="jpeg", layout={"max_width": "880px"})
+    picture = ipywidgets.Image(value=frame(first), format="webp", layout={"max_width": "880px"})
     control = ipywidgets.SelectionSlider(
         options=captions,
         index=first,

@@ -50,7 +50,7 @@ def test_a_slider_shows_its_error_as_text_and_recovers(shown):
         if faults:
             raise faults.pop()
 
-    slider(draw, [0, 1], "value", alt="A flat map")
+    slider(draw, np.linspace(0, 1, 30), "value", alt="A flat map")
     control, picture = shown[0].children
     faults.append(ValueError(HOSTILE))
     control.index = 1
@@ -58,6 +58,14 @@ def test_a_slider_shows_its_error_as_text_and_recovers(shown):
     assert note.pre.text == f"ValueError: {HOSTILE}" and not plt.get_fignums()
     control.index = 0
     assert shown[0].children == (control, picture)
+
+
+def test_a_slider_draws_no_early_frame_twice_and_the_others_when_it_reaches_them(shown):
+    drawn = []
+    slider(lambda v: drawn.append(v) or plt.figure(figsize=(1, 1)), range(15), "v", alt="Nothing")
+    for stop in (2, 3, 14):
+        shown[0].children[0].index = stop
+    assert drawn == [*range(0, 15, 2), 3]
 
 
 def test_a_long_slider_keeps_eight_spare_frames_with_its_ends_and_its_start(shown):
