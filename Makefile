@@ -80,7 +80,7 @@ backbone: $(WITH)learned
 axe: | $(BIN)/pip
 	npm install --no-save --no-audit --no-fund --prefix .venv/axe axe-core@4
 
-bench: $(WITH)measure peers
+bench: $(WITH)bench peers
 	$(BIN)/python -m benchmarks
 
 clean:

@@ -9,7 +9,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import blocks, cases, interfaces
+from benchmarks import blocks, cases, command_line, figures, interfaces
 from benchmarks.cases import Row, Time
 from benchmarks.inputs import small_photos
 from benchmarks.profiles import large_photos, lattice_growth, method_times, stage_times
@@ -26,11 +26,18 @@ SUITES = (
     cases.measures,
     cases.uses,
     cases.baselines,
-    interfaces.command_line,
-    interfaces.slider_redraw,
+    interfaces.thumbnail,
+    command_line.on_small_photos,
+    interfaces.redrawing,
+    figures.live_figures,
 )
 STEEPEST_LINEAR = 1.2
-MOST_MB = {"sf, 12 MP": 400, "learned, 12 MP": 600}
+MOST_MB = {
+    "sf, 12 MP": 400,
+    "learned, 12 MP": 600,
+    "salient cutout, 48 MP": 650,
+    "salient crop, 48 MP": 650,
+}
 
 
 def main() -> int:
@@ -53,12 +60,12 @@ def main() -> int:
     profiles: dict[str, dict[str, Any]] = {
         "methods": method_times(photos),
         "stages": stage_times(photos),
-        "large": large_photos(),
+        "large": large_photos() | command_line.on_48_megapixels(),
         "boundary_recall": blocks.boundary_recall(),
         "awkward": interfaces.awkward_inputs(),
     }
-    for title, figures in profiles.items():
-        print(f"\n{title}", *(f"  {name}: {value}" for name, value in figures.items()), sep="\n")
+    for title, found in profiles.items():
+        print(f"\n{title}", *(f"  {name}: {value}" for name, value in found.items()), sep="\n")
     lean = all(row["peak_mb"] <= MOST_MB.get(case, inf) for case, row in profiles["large"].items())
     print(f"Memory within {MOST_MB} MB: {'met' if lean else 'MISSED'}")
 

@@ -205,3 +205,13 @@ def baselines(photos: Sequence[Pixels]) -> Iterator[Row]:
     *times, yard = median_ms([*jobs, yardstick], photos[:8])
     for (name, (peer, peer_ms, target)), ms in zip(BASELINE_PEERS.items(), times, strict=True):
         yield Row(f"{name}, 400×300", ms, peer, peer_ms / YARDSTICK_MS * yard, target)
+    if cv2 := import_peer("cv2"):
+        cv2.setNumThreads(1)
+        theirs = cv2.saliency.StaticSaliencySpectralResidual_create().computeSaliency
+        yield versus(
+            "sr, 400×300",
+            partial(sl.saliency, method="sr"),
+            "OpenCV SR, timed here",
+            theirs,
+            photos,
+        )

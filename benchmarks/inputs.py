@@ -25,7 +25,8 @@ def small_photos() -> tuple[str, list[Pixels]]:
     return f"{len(chosen)} photos from ASD's reporting half", chosen
 
 
-def large_photo() -> Pixels:
-    """Return a sample photo enlarged to 12 megapixels, with the grain of a real sensor."""
-    grain = np.random.default_rng(0).integers(-6, 7, (3000, 4000, 3), np.int16)
-    return np.asarray(np.clip(fitted(photo("china", 640), 4000, 3000) + grain, 0, 255), np.uint8)
+def large_photo(width: int = 4000) -> Pixels:
+    """Return a sample photo enlarged, by default to 12 MP, with the grain of a real sensor."""
+    smooth = fitted(photo("china", 640), width, width * 3 // 4)
+    grain = np.random.default_rng(0).integers(-6, 7, smooth.shape, np.int16)
+    return np.asarray(np.clip(smooth + grain, 0, 255), np.uint8)

@@ -1,16 +1,10 @@
-"""What a user waits for: the command line, a slider, and each feature on awkward pictures."""
+"""What a user waits for: a thumbnail, a redrawn figure, and each feature on awkward pictures."""
 
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
-import time
 import tracemalloc
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any
 from unittest.mock import patch
 
@@ -18,60 +12,61 @@ import numpy as np
 from PIL import Image
 
 import salient_lib as sl
-from benchmarks.cases import Row, Time
+from benchmarks.cases import Row, Time, versus
 from benchmarks.inputs import fitted, large_photo
 from benchmarks.timing import Job, median_ms
 from harness.methods import runnable
+from harness.peers import import_peer
 from salient_lib.arrays import Pixels
 from salient_lib.editing import crop, min_cut_mask, soft_mask
 from salient_lib.teaching import photo, show, slider, use_style
+from salient_lib.teaching.upload import PhotoLab
 
-FOLDER_PHOTOS = 600
-
-
-def _ms(*command: object, **options: Any) -> float:
-    start = time.perf_counter()
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, **options)
-    return 1000 * (time.perf_counter() - start)
+THUMBNAIL = 256, 256
 
 
-def command_line(photos: Sequence[Pixels]) -> Iterator[Row | Time]:
-    salient = shutil.which("salient", path=Path(sys.executable).parent)
+def thumbnail(_: Sequence[Pixels]) -> Iterator[Row]:
+    """Go from a 12 MP JPEG to a thumbnail's file."""
+    if not (smartcrop := import_peer("smartcrop")):
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        folder, out = Path(scratch, "photos"), Path(scratch, "out")
-        folder.mkdir()
-        for number in range(FOLDER_PHOTOS):
-            Image.fromarray(photos[number % len(photos)]).save(folder / f"{number}.jpg")
+        source, target = Path(scratch, "large.jpg"), Path(scratch, "small.jpg")
+        Image.fromarray(large_photo()).save(source, quality=90)
 
-        def run(*arguments: object, **options: Any) -> float:
-            return _ms(salient, *arguments, "-o", out, "--overwrite", **options)
+        def ours(path: Path) -> None:
+            crop(path, "fused", size=THUMBNAIL, thumbnail=True).save(target)
 
-        one = folder / "0.jpg"
-        numba = median(_ms(sys.executable, "-c", "import numba") for _ in range(3))
-        for command in (["map"], ["cutout"], ["crop", "--aspect", "1:1"]):
-            ms = median(run(*command, one) for _ in range(3))
-            limit = ("2.5 × import numba", 2.5 * numba) if command == ["map"] else ()
-            yield Time(f"salient {command[0]}, one photo", ms, *limit)
-        cold = run("map", one, env=os.environ | {"NUMBA_CACHE_DIR": str(Path(scratch, "cache"))})
-        yield Time("salient map, first run ever", cold)
-        if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) > 1:
-            two, single = (
-                run("map", folder, preexec_fn=partial(os.sched_setaffinity, 0, cores[:n]))
-                for n in (2, 1)
-            )
-            yield Row(f"salient map, {FOLDER_PHOTOS} photos, 2 cores", two, "1 core", single, 1.7)
+        def theirs(path: Path, draft: bool = False) -> None:
+            with Image.open(path) as image:
+                if draft:
+                    image.draft(None, THUMBNAIL)
+                box = smartcrop.SmartCrop().crop(image, *THUMBNAIL)["top_crop"]
+                x, y, width, height = (box[key] for key in ("x", "y", "width", "height"))
+                image.resize(THUMBNAIL, box=(x, y, x + width, y + height), reducing_gap=2).save(
+                    target
+                )
+
+        case = "12 MP JPEG to a thumbnail"
+        yield versus(case, ours, "smartcrop", theirs, [source] * 3, 2)
+        yield versus(case, ours, "smartcrop, drafted", partial(theirs, draft=True), [source] * 3)
 
 
-def slider_redraw(photos: Sequence[Pixels]) -> Iterator[Time]:
+def redrawing(photos: Sequence[Pixels]) -> Iterator[Time]:
+    """Time the figures that cannot be drawn in advance, in the kernel."""
+
     def draw(k: int) -> None:
         show({"photo": photos[0], "map": sl.saliency(photos[0], "sf", k=k)}, colorbar="saliency")
 
     use_style()
     with patch("salient_lib.teaching.sliders.display") as display:
-        slider(draw, range(8), "k", alt="A photo and its map")
+        slider(draw, range(100), "k", alt="A photo and its map")
     control = display.call_args.args[0].children[0]
-    (ms,) = median_ms([partial(setattr, control, "index")], [*range(1, 8), 0])
-    yield Time("slider redraw, with sf and drawing", ms, "100 ms", 100)
+    (ms,) = median_ms([partial(setattr, control, "index")], range(1, 9))
+    yield Time("a slider of 100 stops, with sf and drawing", ms, "a reader's patience", 100)
+    rows = PhotoLab(photos[0]).controls.settings.children
+    control = next(row.children[0] for row in rows if row.children[0].description == "sigma")
+    (ms,) = median_ms([partial(setattr, control, "index")], range(2, 7))
+    yield Time("a slider of Chapter 16's panel", ms, "a reader's patience", 150)
 
 
 def awkward_inputs() -> dict[str, dict[str, list[float]]]:

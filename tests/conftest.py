@@ -1,5 +1,4 @@
 import os
-import shutil
 
 # Each core has a test of its own. NumPy reads this when it is first imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -86,9 +85,9 @@ def peer(unavailable):
 def browser(unavailable):
     from playwright.sync_api import Error, sync_playwright
 
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    from benchmarks.lab import find_chromium
+
+    path = find_chromium()
     if path is None:
         unavailable("Chromium is not on PATH.")
     with sync_playwright() as playwright:

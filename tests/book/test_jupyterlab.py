@@ -1,10 +1,6 @@
 """Notebooks in a real JupyterLab."""
 
-import os
 import shutil
-import socket
-import subprocess
-import sys
 from contextlib import contextmanager
 
 import explored
@@ -14,12 +10,12 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-PATIENCE_MS = 180_000
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+from benchmarks.lab import KERNEL, PATIENCE_MS, open_notebook, serving
+
 FRAGILE_SLIDER = """\
 from salient_lib.teaching import show, slider
 lab = explored.REGIONS / 11
-slider(lambda power: show({"": lab**power}), [1, 2], "power", alt="Twelve squares")
+slider(lambda power: show({"": lab**power}), range(1, 30), "power", alt="Twelve squares")
 lab = None"""
 
 
@@ -32,47 +28,23 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def lab(folder):
-    """The address of a JupyterLab that has no settings of the user's."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
-    options = [f"--port={port}", "--IdentityProvider.token=test", "--expose-app-in-browser"]
-    offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
-    offline.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
-    with subprocess.Popen(
-        [*command, *options, *offline],
-        cwd=folder,
-        env=os.environ | dict.fromkeys(folders, str(folder / ".jupyter")),
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
-        assert any("is running at" in line for line in server.stderr)
-        yield f"http://127.0.0.1:{port}/lab"
-        server.terminate()
-        server.communicate()
+    with serving(folder) as address:
+        yield address
 
 
 @pytest.fixture
 def opened(browser, lab, folder, tmp_path):
     @contextmanager
-    def open_notebook(notebook, run=True, widgets=True, height=3000):
-        name = tmp_path.name
-        nbformat.write(notebook, folder / f"{name}.ipynb")
+    def in_lab(notebook, run=True, widgets=True, height=3000):
         with browser.new_page(viewport={"width": 1300, "height": height}) as tab:
-            tab.set_default_timeout(PATIENCE_MS)
             if not widgets:
                 # So it is with a page that was loaded before ipywidgets was installed.
                 tab.route("**/extensions/@jupyter-widgets/**", lambda route: route.abort())
-            tab.goto(f"{lab}/workspaces/{name}/tree/{name}.ipynb?token=test")
-            session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
-            tab.wait_for_function(f"{session}?.kernel?.status === 'idle'")
-            if run:
-                tab.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+            open_notebook(tab, lab, folder / f"{tmp_path.name}.ipynb", notebook, run)
             yield tab
             assert tab.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count() == 0
 
-    return open_notebook
+    return in_lab
 
 
 def small(*sources):

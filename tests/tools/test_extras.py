@@ -18,7 +18,8 @@ SOURCES = {
     "teaching": "salient_lib/teaching",
     "coursework": "coursework",
     "book": "book/_ext",
-    "measure": "tools benchmarks harness",
+    "measure": "tools harness",
+    "bench": "benchmarks",
     "test": "tests",
 }
 providers = cache(packages_distributions)
