@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from salient_lib.cli.memory import worker_count
 from salient_lib.cli.targets import Targets
 from salient_lib.cli.workers import on_workers, stoppable
 from salient_lib.errors import InputError
@@ -25,9 +25,6 @@ MANY_PHOTOS = 100
 
 LARGE_PHOTO = 20_000_000
 """For a photo of more pixels the system may kill us, so a worker process takes that risk."""
-
-BYTES_PER_PIXEL, BYTES_PER_WORKER = 14, 250_000_000
-"""What a worker needs at its peak."""
 
 OUT_OF_MEMORY = "There is not enough memory for this photo. Scale it down, or free some."
 WORKER_DIED = "The process that had this photo died, most likely for lack of memory."
@@ -93,17 +90,6 @@ def _shared_out(jobs: dict[Path, Targets], job: Job) -> Iterable[Outcome]:
     return shown
 
 
-def _worker_count(pixels: list[int]) -> int:
-    """Use as many cores as leave memory for the largest photos all at once, and at least one."""
-    from joblib import cpu_count
-    from psutil import virtual_memory
-
-    largest = sorted(pixels, reverse=True)[: cpu_count()]
-    needs = accumulate(BYTES_PER_WORKER + BYTES_PER_PIXEL * count for count in largest)
-    available = virtual_memory().available
-    return max(1, sum(need <= available for need in needs))
-
-
 def _outcomes(jobs: dict[Path, Targets], job: Job) -> Iterator[Outcome]:
     """Give each photo once."""
     from joblib import Parallel, delayed
@@ -111,7 +97,7 @@ def _outcomes(jobs: dict[Path, Targets], job: Job) -> Iterator[Outcome]:
     pixels = [_pixels(source) for source in jobs]
     # With WebP's encoder, a pixel needs up to twice as much.
     webp = any(file.suffix.lower() == ".webp" for files in jobs.values() for file in files.values())
-    cores = _worker_count([2 * count if webp else count for count in pixels])
+    cores = worker_count([2 * count if webp else count for count in pixels])
     many = len(jobs) >= MANY_PHOTOS and cores > 1
     processes = many or max(pixels) > LARGE_PHOTO
 

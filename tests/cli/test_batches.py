@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 import salient_lib as sl
-from salient_lib.cli import batch
+from salient_lib.cli import batch, memory
 from salient_lib.teaching import scene
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These use Linux's signals.")
@@ -125,7 +125,28 @@ def test_a_photo_that_brings_down_its_job_is_named_alone(
 def test_the_largest_photos_fit_in_memory_together(monkeypatch, megabytes, workers):
     monkeypatch.setattr(joblib, "cpu_count", lambda: 4)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(available=megabytes * 10**6))
-    assert batch._worker_count([100, 100, 100, 100, 12_000_000]) == workers
+    assert memory.worker_count([100, 100, 100, 100, 12_000_000]) == workers
+
+
+@pytest.mark.parametrize(
+    ("listing", "file", "workers"),
+    [
+        ("0::/", "memory.max", 2),
+        ("0::/jobs/ours", "jobs/memory.max", 2),
+        ("0::/jobs/ours", "jobs/theirs/memory.max", 4),
+        ("5:cpu,cpuacct:/docker/a\n4:memory:/docker/a", "memory/memory.limit_in_bytes", 2),
+    ],
+)
+def test_a_containers_memory_limit_counts(tmp_path, monkeypatch, listing, file, workers):
+    limit = psutil.Process().memory_info().rss + 620 * 10**6
+    files = {"proc/self/cgroup": listing, "sys/fs/cgroup/jobs/ours/memory.max": "max"}
+    for name, text in (files | {f"sys/fs/cgroup/{file}": limit}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(memory, "ROOT", tmp_path)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 4)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(available=10**11))
+    assert memory.worker_count([100] * 8) == workers
 
 
 @pytest.mark.parametrize("large", [10**9, 100], ids=["threads", "processes"])
