@@ -8,11 +8,13 @@ from typing import Any
 # Importing this builds the font cache now. In a first cell, its notice would fail the build.
 import matplotlib.font_manager  # noqa: F401
 from docutils import nodes
+from joblib import cpu_count
 from sphinx.application import Sphinx
 
 from salient_lib.teaching.site import BUILD_FLAG
 
 ROOT = Path(__file__).parents[2]
+MOST_KERNELS = 4
 
 
 def depend_on_library(app: Sphinx, doctree: nodes.document) -> None:
@@ -56,9 +58,20 @@ def skip_tuple_fields(app: Sphinx, what: str, name: str, member: object, *_: obj
     return True if str(member.__doc__).startswith("Alias for field") else None
 
 
+def run_pages_side_by_side(app: Sphinx, *_: object) -> None:
+    """Do what Sphinx's -j would, which jupyter-book lacks. Windows reads them in turn regardless."""
+    app.parallel = min(cpu_count(), MOST_KERNELS)
+
+
+def write_pages_in_turn(app: Sphinx, *_: object) -> None:
+    app.parallel = 1
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     os.environ[BUILD_FLAG] = "1"
     app.setup_extension("book_search")
+    app.connect("env-before-read-docs", run_pages_side_by_side)
+    app.connect("env-updated", write_pages_in_turn)
     app.connect("source-read", display_evals)
     app.connect("doctree-read", depend_on_library)
     app.connect("doctree-read", fold_cells)
