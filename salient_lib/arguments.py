@@ -3,7 +3,7 @@
 import inspect
 import reprlib
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from numbers import Real
 from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
@@ -153,13 +153,18 @@ def _converter(annotation: Any) -> Callable[[str, Any], Any]:
     return lambda _, value: value
 
 
+@cache
+def _axes(rule: str) -> list[str]:
+    return rule.removesuffix("...").split()
+
+
 def _apply(rule: str, name: str, value: Any, lengths: _Lengths) -> None:
     if rule[0] == ">":
         if not (value > 0 or (value == 0 and rule == ">= 0")):
             raise refuse(name, "a number above zero" if rule == "> 0" else "zero or more", value)
         return
     shape = value.shape if isinstance(value, np.ndarray) else (len(value),)
-    axes, more = rule.removesuffix("...").split(), rule[-1] == "."
+    axes, more = _axes(rule), rule[-1] == "."
     fits = len(shape) == len(axes) or (more and len(shape) > len(axes))
     for axis, length in zip(axes, shape, strict=False):
         fits &= length == (int(axis) if axis < "A" else lengths.setdefault(axis, (length, name))[0])

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from salient_lib.arguments import checked
-from salient_lib.arrays import Floats, Integers, Mask
+from salient_lib.arrays import Floats, Integers, Mask, Numbers
 from salient_lib.compiled import inner, kernel
 from salient_lib.errors import InputError
 
@@ -78,15 +78,17 @@ class Grid:
             )
         strides = tuple(np.int32(math.prod(self.shape[:k])) for k in range(len(self.shape)))
         layout = self.origin, channels.dtype.type(1 / self.spacing), strides
-        nodes, used = (
-            np.zeros((self.size, len(channels)), channels.dtype),
-            np.zeros(self.size, bool),
-        )
+        depth = len(channels) + len(channels) % 2
+        nodes, used = np.zeros((self.size, depth), channels.dtype), np.zeros(self.size, bool)
         _splat(channels, samples, layout, nodes, used)
         weights = _blur_weights(self.spacing, nodes.dtype)
+        places: Integers = np.flatnonzero(used)
         for length in self.shape:
-            used = _blur(nodes, length, used, weights)
-        return _slice(nodes, readouts, layout)
+            places = _blur(nodes.reshape(-1, length, depth), places, weights)
+            depth *= length
+        # As one complex number, two channels are fetched at once.
+        pairs = nodes.view(np.result_type(nodes, np.complex64))
+        return _slice(pairs, readouts, layout)[: len(channels)]
 
 
 @cache
@@ -101,23 +103,23 @@ def _blur_weights(spacing: float, dtype: np.dtype[np.floating]) -> _Weights:
 
 
 @kernel
-def _blur(nodes: Floats, length: int, used: Mask, weights: _Weights) -> Mask:
-    """Blur in place along the axis that varies fastest in `used`, skipping the empty lines.
+def _blur(nodes: Floats, places: Integers, weights: _Weights) -> Integers:
+    """Blur the middle of three axes in place, but only on the lines along it that hold anything.
 
-    `used` marks which places on the axes not yet blurred hold anything, and the result does the
-    same for the next axis. A photo leaves most of its grid empty.
+    `places` lists where on the first two axes there is something, in order. The result lists those
+    lines, which are the places for the next axis. A photo leaves most of its grid empty.
     """
-    lines, depth, reach = len(used) // length, nodes.size // len(used), len(weights) - 1
+    (_, length, depth), reach = nodes.shape, len(weights) - 1
     # A line is worked on in strips that fit in the cache, or in one run if it is that narrow.
     strip, rows = (depth, 1) if depth <= _STRIP else (_STRIP, length)
-    runs = nodes.reshape(lines, rows, -1)
-    padded, filled = np.zeros((length + 2 * reach) * strip, nodes.dtype), np.empty(lines, np.bool_)
-    for line in range(lines):
-        anything = False
-        for place in range(length):
-            anything |= used[np.uint64(line * length + place)]
-        filled[line] = anything
-        for start in range(0, depth if anything else 0, strip):
+    runs = nodes.reshape(len(nodes), rows, -1)
+    padded, done, line = np.zeros((length + 2 * reach) * strip, nodes.dtype), 0, -1
+    for k in range(len(places)):
+        if places[k] < (line + 1) * length:
+            continue
+        places[done] = line = places[k] // length
+        done += 1
+        for start in range(0, depth, strip):
             first, count = (
                 np.uint64(start),
                 np.uint64(min(strip * length // rows, runs.shape[2] - start)),
@@ -134,7 +136,7 @@ def _blur(nodes: Floats, length: int, used: Mask, weights: _Weights) -> Mask:
                         away = np.uint64(gap * strip)
                         total += weights[gap] * (padded[here + i - away] + padded[here + i + away])
                     runs[line, row, first + i] = total
-    return filled
+    return places[:done]
 
 
 # The strides are a tuple so that its length, D, is known when a kernel compiles: loops over axes
@@ -203,20 +205,23 @@ def _splat(channels: Floats, points: Floats, layout: _Layout, nodes: Floats, use
 
 
 @kernel
-def _slice(nodes: Floats, points: Floats, layout: _Layout) -> Floats:
+def _slice(pairs: Numbers, points: Floats, layout: _Layout) -> Floats:
     corners = len(layout[2]) + 1
-    index, weight = np.empty((corners, _CHUNK), np.int32), np.empty((corners, _CHUNK), nodes.dtype)
-    sums = np.empty((nodes.shape[1], points.shape[1]), points.dtype)
+    index, weight = np.empty((corners, _CHUNK), np.int32), np.empty((corners, _CHUNK), points.dtype)
+    fetched = np.empty((corners, _CHUNK), pairs.dtype)
+    sums = np.empty((2 * pairs.shape[1], points.shape[1]), points.dtype)
     for start in range(0, points.shape[1], _CHUNK):
         count = _corners(points, start, layout, index, weight)
-        # Two channels at a time share the reading of nodes and weights.
-        for first in range(0, len(sums), 2):
-            second = min(first + 1, len(sums) - 1)
-            one, other = sums[first, start:], sums[second, start:]
+        for pair in range(pairs.shape[1]):
+            # The look-ups get a loop of their own, so that the arithmetic below vectorises.
             for i in range(count):
-                a = b = nodes.dtype.type(0)
                 for k in range(corners):
-                    a += weight[k, i] * nodes[np.uint32(index[k, i]), first]
-                    b += weight[k, i] * nodes[np.uint32(index[k, i]), second]
+                    fetched[k, i] = pairs[np.uint32(index[k, i]), pair]
+            one, other = sums[2 * pair, start:], sums[2 * pair + 1, start:]
+            for i in range(count):
+                a = b = points.dtype.type(0)
+                for k in range(corners):
+                    a += weight[k, i] * fetched[k, i].real
+                    b += weight[k, i] * fetched[k, i].imag
                 one[i], other[i] = a, b
     return sums
