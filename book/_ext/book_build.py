@@ -58,9 +58,16 @@ def skip_tuple_fields(app: Sphinx, what: str, name: str, member: object, *_: obj
     return True if str(member.__doc__).startswith("Alias for field") else None
 
 
-def run_pages_side_by_side(app: Sphinx, *_: object) -> None:
-    """Do what Sphinx's -j would, which jupyter-book lacks. Windows reads them in turn regardless."""
-    app.parallel = min(cpu_count(), MOST_KERNELS)
+def run_pages_side_by_side(app: Sphinx, _: object, pages: list[str]) -> None:
+    """Do what Sphinx's -j would, which jupyter-book lacks. Windows still runs them in turn."""
+    # These two do not say that they are safe, but they do nothing while pages are read.
+    for name in ("sphinx_multitoc_numbering", "sphinx-mathjax-offline"):
+        app.extensions[name].parallel_read_safe = True
+    # For any other that does not, Sphinx would warn, and that fails the build.
+    if all(extension.parallel_read_safe for extension in app.extensions.values()):
+        app.parallel = min(cpu_count(), MOST_KERNELS)
+        # Each process is dealt a run of pages, and the chapters, which are slow, come together.
+        pages[:] = pages[::2] + pages[1::2]
 
 
 def write_pages_in_turn(app: Sphinx, *_: object) -> None:
