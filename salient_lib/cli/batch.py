@@ -26,6 +26,9 @@ MANY_PHOTOS = 100
 LARGE_PHOTO = 20_000_000
 """For a photo of more pixels the system may kill us, so a worker process takes that risk."""
 
+PARCEL_PIXELS, LEAST_PARCELS = 1_000_000, 32
+"""Small photos go to a worker in parcels, as long as each worker still gets many of those."""
+
 OUT_OF_MEMORY = "There is not enough memory for this photo. Scale it down, or free some."
 WORKER_DIED = "The process that had this photo died, most likely for lack of memory."
 
@@ -100,6 +103,7 @@ def _outcomes(jobs: dict[Path, Targets], job: Job) -> Iterator[Outcome]:
     cores = worker_count([2 * count if webp else count for count in pixels])
     many = len(jobs) >= MANY_PHOTOS and cores > 1
     processes = many or max(pixels) > LARGE_PHOTO
+    parcel = max(1, min(PARCEL_PIXELS // max(*pixels, 1), len(jobs) // (LEAST_PARCELS * cores)))
 
     def run(sources: list[Path], at_once: int) -> Iterator[Outcome]:
         with on_workers(processes):
@@ -107,8 +111,8 @@ def _outcomes(jobs: dict[Path, Targets], job: Job) -> Iterator[Outcome]:
             parallel = Parallel(
                 max(cores, 2) if processes else at_once,
                 return_as="generator_unordered",
-                batch_size=1,
-                pre_dispatch=2 * at_once if at_once > 1 else 1,
+                batch_size=parcel,
+                pre_dispatch=2 * at_once * parcel if at_once > 1 else 1,
             )
             yield from parallel(delayed(_attempt)(job, s, jobs[s]) for s in sources)
 
@@ -123,7 +127,7 @@ def _outcomes(jobs: dict[Path, Targets], job: Job) -> Iterator[Outcome]:
                 else:
                     yield outcome
         except BrokenExecutor:
-            for source in list(waiting)[: 2 * cores]:
+            for source in list(waiting)[: 2 * cores * parcel]:
                 suspects.append(source)
                 del waiting[source]
     for source in suspects:

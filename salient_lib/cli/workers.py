@@ -1,5 +1,6 @@
 """Worker processes, and stopping them: on Ctrl-C, on kill, and when the command itself dies."""
 
+import atexit
 import gc
 import os
 import signal
@@ -58,7 +59,9 @@ def _start_worker(parent: int, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a method prints must not get into a report.
     show_notes()
-    gc.set_threshold(100_000)  # Loading numba makes many objects and little garbage.
+    # Loading numba makes many objects and little garbage, to be searched now or at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
     def leave_when_orphaned() -> None:
         while os.getppid() == parent:

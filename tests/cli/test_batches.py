@@ -119,6 +119,24 @@ def test_a_photo_that_brings_down_its_job_is_named_alone(
     assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["whole"] * 11
 
 
+def test_a_photo_that_kills_its_worker_costs_the_others_in_its_parcel_nothing(
+    tmp_path, monkeypatch, capsys
+):
+    def job(source, targets):
+        if source.stem == "102":
+            os.kill(os.getpid(), signal.SIGKILL)
+        (target,) = targets.values()
+        target.write_text(source.stem)
+
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    count = 4 * 2 * batch.LEAST_PARCELS
+    batch.process(jobs_for(folder_of(tmp_path, count)), job)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "102.bmp" in line and "died" in line
+    written = {path.stem: path.read_text() for path in (tmp_path / "out").iterdir()}
+    assert written == {f"{n:03}": f"{n:03}" for n in range(count) if n != 102}
+
+
 @pytest.mark.parametrize(
     ("megabytes", "workers"), [(10, 1), (660, 1), (670, 2), (920, 3), (9000, 4)]
 )
