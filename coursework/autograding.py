@@ -35,7 +35,6 @@ class Outcome:
 
     failures: dict[str, Failure] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    timed_out: bool = False
 
 
 class Program:
@@ -130,8 +129,7 @@ def autograde(assignment: Assignment, code: list[str], seed: int, limits: Limits
     for cell, fault in faults.items():
         opening = cell.strip().partition("\n")[0][:50]
         notes.append(f"The cell that starts “{opening}”: {fault.reason}.")
-    timed_out = any(isinstance(each, TimedOut) for each in (*failures.values(), *faults.values()))
-    return Outcome(failures, notes, timed_out)
+    return Outcome(failures, notes)
 
 
 def _run_cells(

@@ -106,7 +106,7 @@ def lecturer(tmp_path, monkeypatch, assignments):
     def pretend(assignment, code, seed, limits):
         failed = re.findall(r"# fails (\S+): (.+)", "\n".join(code))
         failures = {key: Failure(reason) for key, reason in failed}
-        return Outcome(failures, timed_out="%timeit" in "".join(code))
+        return Outcome(failures)
 
     def load(private):
         return assignments | {path.stem: read_master(path) for path in private.glob("*.md")}

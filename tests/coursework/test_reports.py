@@ -113,7 +113,7 @@ def test_the_page_fits_a_phone(lecturer, work, browser):
 
 def test_only_a_stopped_test_makes_the_status_timed_out(lecturer, solved):
     slow_test = solved("1-colour", extra="# fails q1-hidden-1: ran out of time")
-    lecturer.grade("w", {"a/w.ipynb": solved("1-colour", extra="%timeit"), "b/w.ipynb": slow_test})
+    lecturer.grade("w", {"a/w.ipynb": solved("1-colour"), "b/w.ipynb": slow_test})
     assert lecturer.column("status") == {"a": "graded", "b": "timed out"}
 
 
