@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import matplotlib.font_manager  # noqa: F401
 from docutils import nodes
 from joblib import cpu_count
 from sphinx.application import Sphinx
+from sphinx.errors import SphinxParallelError
 
 from salient_lib.teaching.site import BUILD_FLAG
 
@@ -74,11 +76,18 @@ def write_pages_in_turn(app: Sphinx, *_: object) -> None:
     app.parallel = 1
 
 
+def show_why_a_page_failed(app: Sphinx, error: Exception | None) -> None:
+    """Print the failed cell and its traceback: from another process, Sphinx names only the page."""
+    if isinstance(error, SphinxParallelError):
+        print(error.traceback, file=sys.stderr)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     os.environ[BUILD_FLAG] = "1"
     app.setup_extension("book_search")
     app.connect("env-before-read-docs", run_pages_side_by_side)
     app.connect("env-updated", write_pages_in_turn)
+    app.connect("build-finished", show_why_a_page_failed)
     app.connect("source-read", display_evals)
     app.connect("doctree-read", depend_on_library)
     app.connect("doctree-read", fold_cells)

@@ -12,16 +12,16 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="session")
 def build():
-    def run(output, *options):
+    def run(output, *options, book=ROOT):
         command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
         result = subprocess.run(
-            [*command, *options, "--path-output", output, ROOT],
+            [*command, *options, "--path-output", output, book],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             errors="replace",
         )
-        assert result.returncode == 0, result.stdout[-600:] + result.stderr[-4000:]
+        assert result.returncode == 0, result.stdout[-600:] + result.stderr[-12000:]
         return output / "_build"
 
     return run
