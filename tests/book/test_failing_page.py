@@ -30,7 +30,11 @@ def test_a_failed_build_shows_the_cell_and_its_error(build, tmp_path):
         "local_extensions": {"book_build": str(EXTENSIONS)},
         "config": {"nb_execution_raise_on_error": True},
     }
-    settings = {"execute": {"execute_notebooks": "inline"}, "sphinx": sphinx}
+    settings = {
+        "execute": {"execute_notebooks": "inline"},
+        "latex": {"use_jupyterbook_latex": False},  # With it, pages run in turn.
+        "sphinx": sphinx,
+    }
     for name, value in (("_toc.yml", contents), ("_config.yml", settings)):
         (tmp_path / name).write_text(json.dumps(value), "utf-8")
     with pytest.raises(AssertionError, match=r"(?s)raise ValueError\(6 \* 7\).*ValueError\S*: 42"):
