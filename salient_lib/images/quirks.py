@@ -1,6 +1,7 @@
 """Files that Pillow alone would misread or refuse. Each is put right, or refused by name."""
 
 import io
+import re
 import struct
 from typing import IO, Any
 from zlib import crc32
@@ -12,6 +13,7 @@ from PIL import TiffImagePlugin as tiff
 from salient_lib.errors import InputError
 
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypmsf1")
+_JPEG_SIGNATURE, _JPEG_EXIF = b"\xff\xd8\xff", re.compile(rb"\xff\xe1(..)Exif\0\0", re.DOTALL)
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_METADATA = (b"iCCP", b"eXIf", b"iTXt", b"tEXt", b"zTXt")
 _NEW_SUBFILE_TYPE = 254
@@ -31,11 +33,23 @@ def open_again(file: IO[bytes], name: str) -> Image.Image:
             ) from error
         register_heif_opener()
         return Image.open(file)
+    if start.startswith(_JPEG_SIGNATURE):
+        return _open_past_exif(start + file.read())
     if start.startswith(_PNG_SIGNATURE):
         return Image.open(io.BytesIO(_without_damaged_metadata(start + file.read())))
     if start[:4] in tiff.PREFIXES:
         raise ValueError("it is a damaged TIFF, or has samples that Pillow cannot decode")
     raise UnidentifiedImageError
+
+
+def _open_past_exif(jpeg: bytes) -> Image.Image:
+    """Hide the EXIF while Pillow opens a JPEG: one bad tag stops it, but may spare orientation."""
+    if not (exif := _JPEG_EXIF.search(jpeg)):
+        raise UnidentifiedImageError
+    end = exif.start(1) + int.from_bytes(exif[1])
+    image = Image.open(io.BytesIO(jpeg[: exif.start()] + jpeg[end:]))
+    image.info["exif"] = jpeg[exif.end(1) : end]
+    return image
 
 
 def _without_damaged_metadata(png: bytes) -> bytes:

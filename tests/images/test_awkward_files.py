@@ -141,6 +141,19 @@ def test_a_damaged_exif_block_is_ignored(kind, seed):
     assert np.array_equal(sl.read_image(saved(kind, exif=block)), sl.read_image(saved(kind)))
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("orientation", [3, 6])
+def test_a_jpeg_whose_exif_is_cut_short_after_its_table_of_tags_is_turned(orientation):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x011A], exif[0x0128] = orientation, 72, 2
+    block = exif.tobytes()
+    whole = sl.read_image(saved("JPEG", exif=block))
+    assert not np.array_equal(whole, sl.read_image(saved("JPEG")))
+    # The two headers, the count of tags, and the tags. The resolution's value comes after them.
+    for length in range(6 + 8 + 2 + 3 * 12, len(block)):
+        assert np.array_equal(sl.read_image(saved("JPEG", exif=block[:length])), whole)
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
 @pytest.mark.parametrize("length", [1, 100, 140, len(files.WIDE_GAMUT) - 40])
 def test_a_photo_with_a_cut_short_profile_is_taken_for_srgb(tmp_path, kind, length):
