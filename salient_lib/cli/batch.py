@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -87,6 +88,8 @@ def _shared_out(jobs: dict[Path, Targets], job: Job) -> Iterable[Outcome]:
     from tqdm import tqdm
 
     gc.enable()
+    # Only this process draws the bar. From Python 3.14, tqdm's own lock starts a helper process.
+    tqdm.set_lock(threading.RLock())
     shown: Iterable[Outcome] = tqdm(
         _outcomes(jobs, job), total=len(jobs), unit="photo", disable=None
     )
